@@ -1,0 +1,1 @@
+"""SCOUT: mobile manipulation from a sentence and one RGB camera."""

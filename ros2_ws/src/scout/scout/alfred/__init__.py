@@ -1,0 +1,1 @@
+"""ALFRED's episodes, goal conditions and metrics."""

@@ -1,0 +1,1 @@
+"""The `scout` command, one file a subcommand."""

@@ -1,0 +1,54 @@
+"""The four parts that the policy talks to: the objects themselves, or clients of their nodes.
+
+Each query names the stamp of the robot's latest frame, and is answered from that frame.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from scout.core.action import Action, Outcome
+from scout.core.arrays import Array
+from scout.core.geometry import Point, Pose2D
+from scout.core.scene import Detection, SceneState
+
+
+@dataclass(frozen=True)
+class PlanRequest:
+    """Asks for a path that ends facing `target`, or with no target, at a frontier."""
+
+    stamp_ns: int
+    start: Pose2D
+    target: Point | None = None
+    near_m: float = 0.0  # the band of distances from the target at which to stop
+    far_m: float = 0.0
+    visited: tuple[Pose2D, ...] = ()  # the robot has stood in these poses
+    blocked: tuple[Pose2D, ...] = ()  # and failed to enter these
+    avoided: tuple[Pose2D, ...] = ()  # poses not to stop in
+
+
+class Robot(Protocol):
+    def latest(self) -> Outcome:
+        """The stamp and viewpoint of the latest frame."""
+
+    def navigate(self, pose: Pose2D, tilt_rad: float) -> Outcome:
+        """Takes one step, turn or look towards a pose in the map frame and a camera tilt."""
+
+    def interact(self, action: Action) -> Outcome: ...
+
+
+class SceneModel(Protocol):
+    def state(self, stamp_ns: int) -> SceneState: ...
+
+    def query_mask(self, stamp_ns: int, categories: Sequence[str]) -> tuple[Detection, ...]:
+        """The instances of any of these categories in the frame, best first."""
+
+
+class LongTermPlanner(Protocol):
+    def plan(self, request: PlanRequest) -> tuple[Pose2D, ...]:
+        """Waypoints one step or turn apart, from the start itself. Empty if there is no way."""
+
+
+class ShortTermPlanner(Protocol):
+    def manipulability(self, stamp_ns: int) -> Array:
+        """(categories,) float32: the probability that one can be acted on from here."""

@@ -1,0 +1,1 @@
+"""Scoring splits and timing the stack."""

@@ -1,0 +1,1 @@
+"""The long-term and short-term planners."""

@@ -1,0 +1,1 @@
+"""The switch policy and its skills."""

@@ -1,0 +1,1 @@
+"""Dead reckoning and judging what an action did."""

@@ -1,0 +1,1 @@
+"""Assembles the agent and runs it through episodes."""

@@ -1,0 +1,1 @@
+"""Nodes, clients and message conversions: the only importer of rclpy."""

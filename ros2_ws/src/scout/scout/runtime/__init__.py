@@ -1,0 +1,1 @@
+"""Exports networks and runs them as compiled engines."""

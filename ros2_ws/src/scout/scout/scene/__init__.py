@@ -1,0 +1,1 @@
+"""The stateful semantic map and object memory."""

@@ -1,0 +1,1 @@
+"""Frame collection, labels, losses and training loops."""
