@@ -1,0 +1,234 @@
+"""Draws RGB, instance ids and depth with moderngl on EGL: no display or GPU is needed."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import cv2
+import moderngl
+import numpy as np
+
+from scout.core.arrays import Array, Bytes
+from scout.core.errors import SetupError
+from scout.core.geometry import Camera, Viewpoint
+from scout.worlds import shaders
+from scout.worlds.room import Light, Material, Primitive, Room
+from scout.worlds.thing import Thing
+
+_NEAR_M, _FAR_M = 0.05, 30.0
+_SKY = (0.74, 0.77, 0.85, 1.0)
+_SHADOW_MAP_SIZE = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    rgb: Bytes
+    things: Array  # per pixel, an index into the things that were drawn, or -1
+    depth_m: Array  # along the optical axis
+
+
+@dataclass(frozen=True)
+class _Call:
+    """A primitive in one material, ready to draw."""
+
+    vertices: moderngl.VertexArray
+    surface: bytes
+    texture: moderngl.Texture | None
+    blended: bool
+    uniforms: tuple[Any, Any, Any]  # pose, surface, thing
+
+
+@cache
+def _context() -> moderngl.Context:
+    """One a process, so that several renderers don't fight over the current context."""
+    try:
+        context = moderngl.create_context(standalone=True, backend="egl")  # type: ignore[arg-type]
+    except Exception as error:  # glcontext raises the bare base class
+        hint = "install Mesa, such as Debian's libegl1, libgl1 and libgl1-mesa-dri"
+        raise SetupError(f"no OpenGL through EGL ({error}): {hint}") from error
+    context.gc_mode = "auto"
+    return context
+
+
+class Renderer:
+    def __init__(self, camera: Camera) -> None:
+        self._camera, self._gl = camera, _context()
+        gl, size = self._gl, (camera.width, camera.height)
+        layers = [gl.texture(size, 4), gl.texture(size, 2, dtype="u2")]
+        self._target = gl.framebuffer(layers, gl.depth_renderbuffer(size))
+        self._backdrop = gl.framebuffer(layers[:1])
+        self._sun_depth = gl.depth_texture((_SHADOW_MAP_SIZE, _SHADOW_MAP_SIZE))
+        self._sun_target = gl.framebuffer(depth_attachment=self._sun_depth)
+        self._unbound_depth = gl.depth_texture((1, 1))
+        self._programs: dict[tuple[str, bool, bool], moderngl.Program] = {}
+        self._calls: dict[tuple[Primitive, Material], _Call] = {}
+        self._textures: dict[int, moderngl.Texture] = {}
+
+    def load(self, room: Room, fixtures: Sequence[Thing]) -> None:
+        """Forgets the previous room, and casts this one's shadow from the sun."""
+        self._room = room
+        for loaded in (self._programs, self._calls, self._textures):
+            loaded.clear()
+        casters = [it for it in room.lights if it.kind == "directional" and it.shadow_strength]
+        self._sun = casters[0] if casters else None
+        self._sun_from_world = _sun_view(self._sun, room)
+        self._sun_target.clear()
+        if self._sun:
+            self._unbound_depth.use(1)
+            self._draw(self._sun_target, fixtures, self._sun_from_world, blended_too=False)
+
+    def render(self, things: Sequence[Thing], viewpoint: Viewpoint) -> Frame:
+        optical_from_world = np.linalg.inv(viewpoint.world_from_optical())
+        self._target.clear()
+        self._backdrop.clear(*_SKY)
+        self._sun_depth.use(1)
+        self._draw(self._target, things, _projection(self._camera) @ optical_from_world, True)
+        shape = (self._camera.height, self._camera.width, -1)
+        rgba = np.frombuffer(self._target.read(components=4), np.uint8).reshape(shape)
+        raw = self._target.read(components=2, attachment=1, dtype="u2")
+        truth = np.frombuffer(raw, np.uint16).reshape(shape)[::-1]
+        rgb = np.asarray(cv2.cvtColor(cv2.flip(rgba, 0), cv2.COLOR_RGBA2RGB), np.uint8)
+        return Frame(rgb, truth[..., 0].astype(np.int16) - 1, truth[..., 1] * np.float32(1e-3))
+
+    def _draw(
+        self, target: moderngl.Framebuffer, things: Sequence[Thing], clip: Array, blended_too: bool
+    ) -> None:
+        queues: tuple[list[tuple[_Call, bytes, int]], ...] = ([], [])
+        for index in _near_to_far(things, clip):
+            thing = things[index]
+            for part, pose in thing.shape.parts:
+                packed = _packed(pose.T)
+                for primitive in part.primitives:
+                    if call := self._call(primitive, thing.is_on):
+                        queues[call.blended].append((call, packed, index + 1))
+        self._set_frame_uniforms(clip, {thing.id for thing in things if thing.is_on})
+        target.use()
+        flags = moderngl.DEPTH_TEST | moderngl.CULL_FACE
+        passes = [(flags, queues[0]), (flags | moderngl.BLEND, queues[1][::-1])]
+        for enabled, queue in passes[: 1 + blended_too]:
+            self._gl.enable_only(enabled)
+            for call, packed, number in queue:
+                pose_uniform, surface_uniform, thing_uniform = call.uniforms
+                pose_uniform.write(packed)
+                surface_uniform.write(call.surface)
+                thing_uniform.value = number
+                if call.texture:
+                    call.texture.use(0)
+                call.vertices.render()
+
+    def _set_frame_uniforms(self, clip: Array, switched_on: set[str]) -> None:
+        rows = [
+            (
+                *(light.color if not light.switch or light.switch in switched_on else (0, 0, 0)),
+                light.shadow_strength if light is self._sun else 0,
+                *light.position,
+                light.range_m**-2,
+                *light.direction,
+                math.cos(light.cone_rad / 2),
+            )
+            for light in self._room.lights
+        ]
+        values = {
+            "clip_from_world": _packed(clip.T),
+            "sun_from_world": _packed(self._sun_from_world.T),
+            "ambient": _packed(self._room.ambient),
+            "lights": _packed(rows),
+        }
+        for program in self._programs.values():
+            for name, packed in values.items():
+                # The compiler drops uniforms, and the tails of arrays, that this room doesn't use.
+                if isinstance(uniform := program.get(name, None), moderngl.Uniform):
+                    uniform.write(packed[: uniform.array_length * uniform.element_size])
+
+    def _call(self, primitive: Primitive, is_on: bool) -> _Call | None:
+        material = primitive.material
+        if primitive.material_on and is_on:
+            material = primitive.material_on
+        elif primitive.material_on and not material.opacity:
+            return None  # such as water, which isn't there at all until it runs
+        if (primitive, material) not in self._calls:
+            self._calls[primitive, material] = self._upload(primitive, material)
+        return self._calls[primitive, material]
+
+    def _upload(self, primitive: Primitive, material: Material) -> _Call:
+        gl = self._gl
+        program = self._program(material.texture is not None, material.alpha_mode == "MASK")
+        table = gl.buffer(_packed(np.hstack([primitive.positions, primitive.normals, primitive.uvs])))
+        vertices = gl.vertex_array(
+            program,
+            [(table, "3f 3f 2f", "position", "normal", "uv")],
+            gl.buffer(primitive.triangles.astype(np.uint32).tobytes()),
+            skip_errors=True,  # untextured programs have no `uv`
+        )
+        return _Call(
+            vertices,
+            _packed((*material.color, material.opacity, *material.emission, material.metallic)),
+            None if material.texture is None else self._texture(material.texture),
+            material.alpha_mode == "BLEND",
+            (program["world_from_part"], program["surface"], program["thing"]),
+        )
+
+    def _texture(self, image: Bytes) -> moderngl.Texture:
+        # The id is safe as a key: `_calls` keeps the image's material alive.
+        if id(image) not in self._textures:
+            texture = self._gl.texture((image.shape[1], image.shape[0]), 4, image.tobytes())
+            texture.build_mipmaps()
+            texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
+            self._textures[id(image)] = texture
+        return self._textures[id(image)]
+
+    def _program(self, textured: bool, cut_out: bool) -> moderngl.Program:
+        lights = self._room.lights
+        terms = "".join(f" + {light.kind}({3 * index})" for index, light in enumerate(lights))
+        if (terms, textured, cut_out) not in self._programs:
+            defines = {"TEXTURED": int(textured), "CUT_OUT": int(cut_out)}
+            defines["LIGHTS"] = max(len(lights), 1)
+            header = f"#version 330\n#define ADD_LIGHTS {terms}\n"
+            header += "".join(f"#define {name} {value}\n" for name, value in defines.items())
+            program = self._gl.program(header + shaders.VERTEX, header + shaders.FRAGMENT)
+            if "sun_depth" in program:
+                program["sun_depth"] = 1
+            self._programs[terms, textured, cut_out] = program
+        return self._programs[terms, textured, cut_out]
+
+
+def _packed(values: object) -> bytes:
+    return np.asarray(values, np.float32).tobytes()
+
+
+def _near_to_far(things: Sequence[Thing], clip: Array) -> list[int]:
+    """The things in the view volume, ordered so that hidden pixels are seldom shaded."""
+    corners = np.array([thing.shape.corners for thing in things])
+    centres, halves = corners.mean(1), (corners[:, 1] - corners[:, 0]) / 2
+    planes = np.concatenate([clip[3] + clip[:3], clip[3] - clip[:3]])
+    margins = centres @ planes[:, :3].T + planes[:, 3] + halves @ np.abs(planes[:, :3]).T
+    inside = np.flatnonzero((margins > 0).all(1))
+    far_side = centres @ clip[2, :3] + halves @ np.abs(clip[2, :3])
+    order: list[int] = inside[np.argsort(far_side[inside], kind="stable")].tolist()
+    return order
+
+
+def _projection(camera: Camera) -> Array:
+    width, height, span = camera.width, camera.height, _FAR_M - _NEAR_M
+    return np.array(
+        [
+            [2 * camera.fx / width, 0, 2 * camera.cx / width - 1, 0],
+            [0, -2 * camera.fy / height, 1 - 2 * camera.cy / height, 0],
+            [0, 0, (_FAR_M + _NEAR_M) / span, -2 * _FAR_M * _NEAR_M / span],
+            [0, 0, 1, 0],
+        ]
+    )
+
+
+def _sun_view(sun: Light | None, room: Room) -> Array:
+    """An orthographic view along the sunlight, 16 m wide, of the middle of the room."""
+    forward = np.array(sun.direction if sun else (0.0, 0.0, -1.0))
+    right = np.cross(forward, (0.01, 0.0, 1.0))
+    right /= np.linalg.norm(right)
+    middle = np.median([fixture.pose[:3, 3] for fixture in room.fixtures], axis=0)
+    view = np.eye(4)
+    view[:3, :3] = np.array([right / 8, np.cross(right, forward) / 8, forward / 20])
+    view[:3, 3] = -view[:3, :3] @ middle
+    return view

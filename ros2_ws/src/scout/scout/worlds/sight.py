@@ -1,0 +1,84 @@
+"""ALFRED's rules about what the robot sees: visibility, and which object a mask selects."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from scout.core.arrays import Array, Mask
+from scout.core.geometry import Camera, Viewpoint, transform_points
+from scout.worlds.renderer import Frame
+from scout.worlds.thing import Thing
+
+REACH_M = 1.5
+_RAY_M = 2.0
+_INTERACTIVE = frozenset({"pickupable", "receptacle", "openable", "toggleable", "sliceable"})
+# A ray is cast at a collider, which is fatter than the mesh: look at the pixels around it too.
+_AROUND = np.array([(du, dv) for du in (-2, 0, 2) for dv in (-2, 0, 2)] + [(1, 1), (-1, -1)])
+
+
+class Sight:
+    """Answers with the rendered ids and depth in place of physics rays."""
+
+    def __init__(
+        self, things: Sequence[Thing], frame: Frame, camera: Camera, viewpoint: Viewpoint
+    ) -> None:
+        self.things, self.frame = tuple(things), frame
+        self._camera, self._viewpoint = camera, viewpoint
+        self._optical_from_world = np.linalg.inv(viewpoint.world_from_optical())
+
+    def selected_by(self, mask: Mask, carried: Collection[Thing]) -> Thing | None:
+        """The interactive object with the best IoU, whether or not it suits the action."""
+        ids, count = self.frame.things + 1, len(self.things) + 1
+        shared = np.bincount(ids[mask], minlength=count)[1:]
+        union = np.bincount(ids.ravel(), minlength=count)[1:] + mask.sum() - shared
+        for index in np.lexsort((-shared, -shared / np.maximum(union, 1))):
+            thing = self.things[index]
+            known = thing.category != "Floor"  # ALFRED's rooms have no floor object
+            if shared[index] and known and thing not in carried and thing.properties & _INTERACTIVE:
+                return thing
+        return None
+
+    def visible(self, thing: Thing) -> bool:
+        """Within reach, with a visibility point in plain view. Pixels alone aren't enough."""
+        points = thing.shape.visibility_points
+        if thing.pickupable:
+            points = points[self.range_m(points) < REACH_M]
+        elif not self._touches_reach(thing):
+            return False
+        optical, pixels, inside = self._project(points)
+        optical, pixels = optical[inside], pixels[inside]
+        around = np.clip(pixels[:, None] + _AROUND, 0, np.array(self.frame.things.shape[::-1]) - 1)
+        rows, columns = around[..., 1], around[..., 0]
+        lengths = np.linalg.norm(optical, axis=1, keepdims=True)
+        depth_m = self.frame.depth_m[rows, columns]
+        on_it = self.frame.things[rows, columns] == self.things.index(thing)
+        hits = on_it & (np.minimum(depth_m / optical[:, 2:], 1) * lengths <= _RAY_M)
+        if "receptacle" in thing.properties:  # its empty volume counts too
+            hits |= (depth_m >= optical[:, 2:] - 0.01) & (lengths <= _RAY_M)
+        return bool(hits.any())
+
+    def unobstructed(self, points: Array, ignoring: Collection[Thing]) -> Mask:
+        """Which of (n, 3) points are in the image, with nothing in front of them."""
+        optical, pixels, inside = self._project(points)
+        columns, rows = np.where(inside[:, None], pixels, 0).T
+        ignored = [self.things.index(thing) for thing in ignoring]
+        clear = self.frame.depth_m[rows, columns] >= optical[:, 2] - 0.03
+        unobstructed: Mask = inside & (clear | np.isin(self.frame.things[rows, columns], ignored))
+        return unobstructed
+
+    def range_m(self, points: Array) -> Array:
+        """Along the floor."""
+        pose = self._viewpoint.pose
+        distances: Array = np.hypot(points[..., 0] - pose.x, points[..., 1] - pose.y)
+        return distances
+
+    def _touches_reach(self, thing: Thing) -> bool:
+        solid = thing.shape.colliders or thing.shape.receptacles
+        pose = self._viewpoint.pose
+        axis = np.array([[pose.x, pose.y, z] for z in (0.1, 0.9, 1.7)])
+        return bool((np.linalg.norm(solid.offsets_from(axis)[..., :2], axis=-1) <= REACH_M).any())
+
+    def _project(self, points: Array) -> tuple[Array, Array, Mask]:
+        optical = transform_points(self._optical_from_world, points)
+        pixels, inside = self._camera.project(optical)
+        return optical, np.clip(pixels, -1, 1e5).astype(int), inside

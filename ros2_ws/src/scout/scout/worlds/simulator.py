@@ -1,0 +1,167 @@
+"""The built-in simulator's state: the things in a room, the robot, and what it holds and sees."""
+
+import numpy as np
+
+from scout.alfred.conditions import WorldState
+from scout.alfred.conventions import BODY_RADIUS_M, FIELD_OF_VIEW_RAD, IMAGE_SIZE
+from scout.core.arrays import Array
+from scout.core.geometry import Camera, Pose2D, Viewpoint
+from scout.core.grid import cell_of
+from scout.worlds.boxes import Boxes
+from scout.worlds.renderer import Frame, Renderer
+from scout.worlds.room import Room, Scenario
+from scout.worlds.sight import Sight
+from scout.worlds.surfaces import Surfaces
+from scout.worlds.thing import Thing
+
+ALFRED_CAMERA = Camera.from_fov(IMAGE_SIZE, IMAGE_SIZE, FIELD_OF_VIEW_RAD)
+_HAND_IN_OPTICAL = (0.0, 0.16, 0.38, 1.0)
+_BODY_HEIGHTS_M = np.linspace(BODY_RADIUS_M + 0.05, 1.8 - BODY_RADIUS_M, 12)
+_HAND_CONTACT_M = 0.02  # colliders are boxes around the true shapes, so slight overlaps aren't real
+
+
+class Simulator:
+    """Mechanics only. `scout.worlds.rules` decides which actions are allowed."""
+
+    def __init__(self, camera: Camera = ALFRED_CAMERA) -> None:
+        self.camera = camera
+        self._renderer = Renderer(camera)
+        self._loaded: Room | None = None
+        self._sight: Sight | None = None
+
+    def reset(self, scenario: Scenario) -> None:
+        self.room, self.viewpoint = scenario.room, scenario.start
+        self.things = [Thing(placement) for placement in self.room.fixtures]
+        if self._loaded is not self.room:
+            self._renderer.load(self.room, self.things)
+            self.surfaces, self._loaded = Surfaces(self.things), self.room
+        self.things += [self._unburied(Thing(placement)) for placement in scenario.movables]
+        for thing in self.things:
+            if thing.category in scenario.toggles:
+                thing.switch(scenario.toggles[thing.category])
+        self.carried: list[Thing] = []  # the held object, then what lies in it
+        self.heated: set[str] = set()
+        self.cooled: set[str] = set()
+        self.cleaned: set[str] = set()
+        self._moved_doors: set[Thing] = set()
+        self.changed()
+
+    @property
+    def sight(self) -> Sight:
+        if self._sight is None:
+            frame = self._renderer.render(self.things, self.viewpoint)
+            self._sight = Sight(self.things, frame, self.camera, self.viewpoint)
+        return self._sight
+
+    @property
+    def frame(self) -> Frame:
+        return self.sight.frame
+
+    def changed(self) -> None:
+        """Marks the frame as out of date."""
+        self._sight = None
+
+    def teleport(self, viewpoint: Viewpoint) -> None:
+        """Moves the robot and what it carries, whatever is in the way."""
+        motion = viewpoint.world_from_optical() @ np.linalg.inv(self.viewpoint.world_from_optical())
+        self.viewpoint = viewpoint
+        self.shift(self.carried, motion)
+
+    def shift(self, things: list[Thing], motion: Array) -> None:
+        for thing in things:
+            thing.move_to(motion @ thing.pose)
+        self.changed()
+
+    def take(self, thing: Thing) -> None:
+        """Brings a thing and its contents to the hand, upright."""
+        hand = self.viewpoint.pose.matrix()
+        hand[:, 3] = self.viewpoint.world_from_optical() @ _HAND_IN_OPTICAL
+        height_m = thing.shape.corners[0, 2]
+        # A plate's volume also overlaps the things that it stands beside or in.
+        inside = [it for it in self.contents(thing) if _lies_in(it, thing, height_m)]
+        self.carried = [thing, *inside]
+        self.shift(self.carried, hand @ np.linalg.inv(thing.pose))
+
+    def release(self, pose: Array) -> None:
+        self.shift(self.carried, pose @ np.linalg.inv(self.carried[0].pose))
+        self.carried = []
+
+    def set_open(self, thing: Thing, is_open: bool) -> None:
+        """What lies in a moving part, such as a drawer, goes with it."""
+        before = thing.shape.parts
+        riders = [self._within(part.receptacles.moved(pose), thing) for part, pose in before]
+        thing.set_open(is_open)
+        for (part, old), (_, new), load in zip(before, thing.shape.parts, riders, strict=True):
+            middles = np.reshape([it.shape.corners.mean(0) for it in load], (-1, 3))
+            gaps = np.linalg.norm(part.receptacles.moved(old).offsets_from(middles), axis=-1)
+            inside = [it for it, gap in zip(load, gaps.T, strict=True) if gap.min() < 0.04]
+            self.shift(inside if part.poses else [], new @ np.linalg.inv(old))
+        self._moved_doors.add(thing)
+
+    def contents(self, receptacle: Thing) -> list[Thing]:
+        """The loose things that overlap its volumes."""
+        return self._within(receptacle.shape.receptacles, receptacle)
+
+    def can_stand(self, pose: Pose2D) -> bool:
+        doors = (it for it in self._moved_doors if it.is_open and not it.pickupable)
+        return cell_of(pose) in self.room.free_cells and not any(
+            self.body_touches(it.shape.moving_colliders, pose) for it in doors
+        )
+
+    def body_touches(self, boxes: Boxes, pose: Pose2D) -> bool:
+        spine = np.array([(pose.x, pose.y, z) for z in _BODY_HEIGHTS_M])
+        return bool((np.linalg.norm(boxes.offsets_from(spine), axis=-1) < BODY_RADIUS_M).any())
+
+    def hand_touches(self, boxes: Boxes | None = None) -> bool:
+        """Whether the held object overlaps these boxes, or by default anything in the room."""
+        if not self.carried:
+            return False
+        if boxes is None:
+            boxes = Boxes.joined(it.shape.colliders for it in self.things if it not in self.carried)
+        return bool(self.carried[0].shape.colliders.grown(-_HAND_CONTACT_M).overlaps(boxes).any())
+
+    def world_state(self) -> WorldState:
+        lit = (it for it in self.things if it.is_on and "toggleable" in it.properties)
+        return WorldState(
+            pickupable=frozenset(it.id for it in self.things if it.pickupable),
+            contents={
+                it.id: frozenset(inner.id for inner in self.contents(it))
+                for it in self.things
+                if "receptacle" in it.properties
+            },
+            held=self.carried[0].id if self.carried else None,
+            lit_and_visible=frozenset(it.id for it in lit if self.sight.visible(it)),
+            heated=frozenset(self.heated),
+            cooled=frozenset(self.cooled),
+            cleaned=frozenset(self.cleaned),
+        )
+
+    def _within(self, volumes: Boxes, owner: Thing) -> list[Thing]:
+        in_hand = owner in self.carried
+        loose = [it for it in self.things if it.pickupable and it is not owner]
+        loose = [it for it in loose if (it in self.carried) == in_hand]
+        if not (loose and volumes):
+            return []
+        corners = np.array([thing.shape.corners for thing in loose])
+        volumes = volumes.grown(0.005)
+        near = Boxes.between(corners[:, 0], corners[:, 1]).overlaps(volumes).any(1)
+        return [
+            thing
+            for thing, is_near in zip(loose, near, strict=True)
+            if is_near and thing.model.bounds.moved(thing.pose).overlaps(volumes).any()
+        ]
+
+    def _unburied(self, thing: Thing) -> Thing:
+        """Lifts a thing that is mostly under a surface, where the furniture isn't ALFRED's own."""
+        low, high = thing.shape.corners
+        surface_z = self.surfaces.height_near(np.append((low + high)[:2] / 2, low[2]), 0.07)
+        if surface_z is not None and surface_z > (low[2] + high[2]) / 2:
+            thing.move_to(Pose2D().matrix(z=surface_z - low[2]) @ thing.pose)
+        return thing
+
+
+def _lies_in(thing: Thing, receptacle: Thing, base_z: float) -> bool:
+    middle = thing.shape.corners.mean(0)
+    low, high = receptacle.shape.corners
+    above = bool(((low[:2] < middle[:2]) & (middle[:2] < high[:2])).all())
+    return above and bool(thing.shape.corners[0, 2] > base_z - 0.01)
