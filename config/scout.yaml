@@ -1,0 +1,12 @@
+# Parameters of the nodes, in any namespace. `ros2 param describe` explains each one.
+/**/bridge:
+  ros__parameters:
+    max_steps: 1000
+
+/**/scene_model:
+  ros__parameters:
+    threads: 1
+
+/**/switch_policy:
+  ros__parameters:
+    peer_timeout_s: 30.0
