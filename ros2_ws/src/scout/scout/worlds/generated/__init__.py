@@ -1,0 +1,1 @@
+"""Seeded rooms and tasks that need no data files."""
