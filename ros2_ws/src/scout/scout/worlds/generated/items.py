@@ -112,7 +112,9 @@ _ITEMS: dict[str, tuple[str, Callable[[Material], Shape]]] = {
     "Bowl": ("4f86c6 4fae9c d98f4e", lambda c: _dish(c, 0.08, 0.12, 0.075)),
     "Box": (
         "b58a56 a37845",
-        lambda c: tub(c, 0.32, 0.26, 0.15, 0.006) + box(WHITE, 0.1, 0.263, 0.05).up(0.06).trim(),
+        lambda c: (
+            tub(c, 0.32, 0.26, 0.15, 0.006) + box(WHITE, 0.1, 0.002, 0.05).paired(y=0.13).up(0.06)
+        ),
     ),
     "Bread": (
         "b5722f c98a42",

@@ -5,11 +5,11 @@ from random import Random
 import numpy as np
 
 from scout.core.arrays import Array
+from scout.core.grid import STEP_M
 from scout.worlds.boxes import Boxes
 from scout.worlds.generated.models import Unit, colliders_of, moved
 from scout.worlds.generated.shapes import rotation, translation
 
-CELL_M = 0.25
 _BODY_CLEARANCE_M = 0.25
 _APPROACH_M = 1.05  # kept clear in front of each unit, for open doors and the robot
 _GAP_M = 0.02
@@ -54,9 +54,9 @@ class Floorplan:
 
     def free_cells(self) -> frozenset[tuple[int, int]]:
         """The largest connected set of cells that are clear of walls and furniture."""
-        columns, rows = (int(side / CELL_M) for side in (self.width, self.depth))
+        columns, rows = (int(side / STEP_M) for side in (self.width, self.depth))
         cells = np.mgrid[1:columns, 1:rows].reshape(2, -1).T
-        points = np.column_stack([cells * CELL_M, np.full(len(cells), 0.5)])
+        points = np.column_stack([cells * STEP_M, np.full(len(cells), 0.5)])
         gaps = np.linalg.norm(self._footprints.offsets_from(points), axis=-1).min(0)
         unvisited = {(int(x), int(y)) for x, y in cells[gaps >= _BODY_CLEARANCE_M - _GAP_M]}
         regions = []

@@ -6,13 +6,12 @@ from random import Random
 import numpy as np
 
 from scout.core.arrays import Array
+from scout.core.grid import CAMERA_HEIGHT_M, STEP_M
 from scout.worlds.boxes import Boxes
-from scout.worlds.generated.layout import CELL_M
 from scout.worlds.generated.models import colliders_of, volumes_of
 from scout.worlds.generated.shapes import rotation, translation
 from scout.worlds.room import Model, Placement, Room
 
-CAMERA_HEIGHT_M = 1.576
 SURFACES = frozenset(
     """ArmChair Bed Cart CoffeeTable CounterTop Desk DiningTable Dresser Ottoman Shelf SideTable
     Sofa TVStand Toilet""".split()
@@ -30,7 +29,7 @@ class Scatter:
         self._first_number = len(room.fixtures)
         self._solids = colliders_of(room.fixtures)
         self._eyes = np.array(
-            [(x * CELL_M, y * CELL_M, CAMERA_HEIGHT_M) for x, y in sorted(room.free_cells)]
+            [(x * STEP_M, y * STEP_M, CAMERA_HEIGHT_M) for x, y in sorted(room.free_cells)]
         )
         self._sight_lines: list[tuple[Array, Array]] = []
         surfaces = [each for each in room.fixtures if each.model.category in SURFACES]

@@ -10,10 +10,10 @@ import numpy as np
 from scout.core.arrays import Array
 from scout.core.categories import KNIVES, LAMPS, sliced
 from scout.core.errors import InputError
-from scout.core.geometry import Pose2D, Viewpoint, wrap_angle
+from scout.core.geometry import Viewpoint
 from scout.core.goal import Goal, Instruction, TaskType
+from scout.core.grid import CAMERA_HEIGHT_M, START_TILT_RAD, lattice_pose
 from scout.worlds.generated.items import FLESH, ITEM_CATEGORIES, VESSELS, item_model
-from scout.worlds.generated.layout import CELL_M
 from scout.worlds.generated.models import volumes_of
 from scout.worlds.generated.rooms import (
     BATHROOM,
@@ -25,11 +25,13 @@ from scout.worlds.generated.rooms import (
     RoomKind,
     build_room,
 )
-from scout.worlds.generated.scatter import CAMERA_HEIGHT_M, Scatter
+from scout.worlds.generated.scatter import Scatter
 from scout.worlds.generated.sentences import sentence_for
 from scout.worlds.room import Room, Scenario
 
 _ATTEMPTS = 60
+_OVERHANG = 1.35  # how much wider than an open surface a thing on it may be
+_LONGEST_CARRIED_M = 0.3  # a knife may stick out of a cup
 _APPLIANCES = {TaskType.HEAT: "Microwave", TaskType.COOL: "Fridge", TaskType.CLEAN: "SinkBasin"}
 _ROOM_KINDS = {
     TaskType.HEAT: (KITCHEN,),
@@ -99,8 +101,10 @@ def _sensible(goal: Goal) -> bool:
     suited = all(
         goal.object_target in _SUITED[it].split() for it in _fixtures(goal) if it in _SUITED
     )
-    stacks_vessels = goal.task_type is TaskType.STACK and goal.object_target in VESSELS
-    return suited and not stacks_vessels and goal.parent_target != _APPLIANCES.get(goal.task_type)
+    if goal.task_type is TaskType.STACK:
+        lies_flat = _size(goal.item)[0] < VESSELS[goal.mrecep_target][1]
+        suited = suited and lies_flat and goal.object_target not in VESSELS
+    return suited and goal.parent_target != _APPLIANCES.get(goal.task_type)
 
 
 def _fixtures(goal: Goal) -> list[str]:
@@ -165,11 +169,11 @@ def _size(category: str) -> Array:
 def _capacities(category: str) -> Array:
     """(volumes, 3): the width, length and height of the largest thing that each takes."""
     if category in VESSELS:
-        return np.array([(*sorted(VESSELS[category][:2]), math.inf)])
+        return np.array([(_OVERHANG * min(VESSELS[category][:2]), _LONGEST_CARRIED_M, math.inf)])
     host = next(each for each in UNITS[category](Random(0)) if each.model.category == category)
     sizes = 2 * volumes_of(host).extents()
     if not ("openable" in host.model.properties or category in ("CoffeeMachine", "Shelf")):
-        sizes[:, 2] = math.inf
+        sizes *= (_OVERHANG, _OVERHANG, math.inf)
     return np.column_stack([np.sort(sizes[:, :2]), sizes[:, 2]])
 
 
@@ -191,8 +195,5 @@ def _populated(room: Room, goal: Goal, kind: RoomKind, rng: Random) -> Scenario 
         placed = scatter.add(item_model(category, rng), [goal.parent_target] if counts else [])
         if not placed and index < len(required):
             return None
-    x, y = rng.choice(sorted(room.free_cells))
-    pose = Pose2D(x * CELL_M, y * CELL_M, wrap_angle(rng.randrange(4) * math.pi / 2))
-    return Scenario(
-        room, tuple(scatter.movables), Viewpoint(pose, math.radians(30), CAMERA_HEIGHT_M)
-    )
+    pose = lattice_pose(*rng.choice(sorted(room.free_cells)), rng.randrange(4))
+    return Scenario(room, tuple(scatter.movables), Viewpoint(pose, START_TILT_RAD, CAMERA_HEIGHT_M))
