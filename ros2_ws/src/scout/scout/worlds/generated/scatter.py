@@ -76,7 +76,8 @@ class Scatter:
         )
         if padded.overlaps(self._solids).any():
             return False
-        if self._sight_lines and _blocked(*np.stack(self._sight_lines, axis=1), bounds).any():
+        eyes, targets = np.reshape(self._sight_lines, (-1, 2, 3)).transpose(1, 0, 2)
+        if _blocked(eyes, targets, bounds).any():
             return False
         target = bounds.centres[0]
         aside, ahead = np.sort(np.abs(self._eyes - target)[:, :2]).T

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
+from itertools import permutations
 from random import Random
 
 import numpy as np
@@ -62,7 +63,7 @@ def generate_task(seed: int, task_type: TaskType | None = None) -> GeneratedTask
     task_type = task_type or rng.choice(list(TaskType))
     kind = rng.choice(_ROOM_KINDS.get(task_type, KINDS))
     goal = _random_goal(task_type, kind, rng)
-    while _misfit(goal) or not _sensible(goal):
+    while _misfit(goal, upright=True) or not _sensible(goal):
         goal = _random_goal(task_type, kind, rng)
     return GeneratedTask(_scenario(goal, kind, rng), Instruction(sentence_for(goal)), goal)
 
@@ -141,7 +142,7 @@ def _check_known(goal: Goal) -> None:
             raise InputError(f"generated rooms have no {category!r} {purpose}")
 
 
-def _misfit(goal: Goal) -> str:
+def _misfit(goal: Goal, upright: bool = False) -> str:
     """Why the goal's item is too big for somewhere that it must go; empty if it isn't."""
     if goal.task_type is TaskType.LOOK_IN_LIGHT:
         return ""
@@ -150,8 +151,9 @@ def _misfit(goal: Goal) -> str:
         moves += [(goal.item, goal.mrecep_target), (goal.mrecep_target, goal.parent_target)]
     for item, place in moves:
         size = _size(item) * (1, 2 if goal.task_type is TaskType.PICK_TWO else 1, 1)
-        needed = (*sorted(size[:2]), size[2])
-        if not (needed <= _capacities(place)).all(1).any():
+        stance = (*sorted(size[:2]), size[2])
+        stances = [stance] if upright or item in VESSELS else list(permutations(stance))
+        if not (np.array(stances)[:, None] <= _capacities(place)).all(-1).any():
             return f"in generated rooms, {place} is too small for {item}"
     return ""
 
