@@ -76,8 +76,8 @@ class Scatter:
         )
         if padded.overlaps(self._solids).any():
             return False
-        eyes, targets = np.reshape(self._sight_lines, (-1, 2, 3)).transpose(1, 0, 2)
-        if _blocked(eyes, targets, bounds).any():
+        lines: Array = np.array(self._sight_lines).reshape(-1, 2, 3)
+        if _blocked(lines[:, 0], lines[:, 1], bounds).any():
             return False
         target = bounds.centres[0]
         aside, ahead = np.sort(np.abs(self._eyes - target)[:, :2]).T
