@@ -1,0 +1,1 @@
+"""SCOUT's types to ROS messages and back, with nothing lost."""

@@ -1,0 +1,48 @@
+"""One task on a running graph, told to the user as it goes."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from scout.core.action import Progress, Result
+from scout.rollout.tasks import TaskSpec
+from scout.rollout.video import TaskVideo
+from scout.ros.link import Link
+from scout.ros.recorder import Recorder
+from scout.ros.task_client import TaskClient
+
+
+def present_task(link: Link, spec: TaskSpec, video: Path | None, *, start: bool) -> bool:
+    """Loads the task's room and, with `start`, has the task done. False if it then isn't."""
+    client = TaskClient(link)
+    client.wait_for_graph()
+    instruction = client.load(spec)
+    if not start:
+        _say(f"Ready. This room was made for: {instruction.text}")
+        return True
+
+    _say(f"Task: {instruction.text}")
+    with ExitStack() as stack:
+        recorder = Recorder(link, stack.enter_context(TaskVideo(video))) if video else None
+
+        def on_progress(step: Progress) -> None:
+            line = f"[{step.index + 1}/{step.count}] {step.subgoal}"
+            _say(line)
+            if recorder:
+                recorder.caption = line
+
+        rollout = client.execute(instruction, best_guess=bool(spec.split), on_progress=on_progress)
+        if recorder:
+            recorder.finish()
+
+    score, report = rollout.score, rollout.report
+    done = score.success and report.result is Result.SUCCEEDED
+    _say(f"Agent: {report.result}: {report.message}")
+    _say(f"Scorer: {score.conditions_met} of {score.conditions} conditions in {score.steps} steps")
+    if video:
+        _say(f"Video: {video}")
+    _say("Task done" if done else "Task failed")
+    return done
+
+
+def _say(line: str) -> None:
+    print(line, flush=True)  # under a launcher, standard output is a pipe

@@ -1,0 +1,43 @@
+"""The life of a node's process: `python -m scout.ros.main NAME [--ros-args ...]`."""
+
+import ctypes
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+from scout.core.errors import ScoutError
+from scout.ros import signals
+
+PARENT_VARIABLE = "SCOUT_PARENT_PID"  # set by a parent that the node must not outlive
+_PR_SET_PDEATHSIG = 1
+
+
+def main(name: str) -> NoReturn:
+    signals.interrupt_once()
+    try:
+        _follow_parent()
+        # Imported late, so that Ctrl-C is quiet from the start.
+        with signals.deferred():
+            from scout.ros.link import Link
+
+            node = import_module(f"scout.ros.nodes.{name}")
+        with Link(name, args=sys.argv) as link:
+            status = node.run(link)
+    except KeyboardInterrupt:
+        status = 0
+    except ScoutError as error:
+        status = f"{name}: {error}"
+    sys.exit(status)
+
+
+def _follow_parent() -> None:
+    if parent := os.environ.get(PARENT_VARIABLE):
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+        if os.getppid() != int(parent):
+            raise KeyboardInterrupt
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

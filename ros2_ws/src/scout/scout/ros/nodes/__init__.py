@@ -1,0 +1,1 @@
+"""One module a node. Each has `run(link)`, which `scout.ros.main` calls."""

@@ -1,0 +1,78 @@
+"""Runs nodes as child processes, with no need for `ros2 launch`."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import yaml
+
+from scout.core.errors import InputError
+from scout.core.files import reading, shipped
+from scout.ros import table
+from scout.ros.link import PeerError
+from scout.ros.main import PARENT_VARIABLE
+
+_GRACE_S = 10.0
+_NAMESPACE = re.compile(r"[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+
+
+class NodeProcesses:
+    """With no namespace, the nodes get a unique one, and so can't talk to another graph."""
+
+    def __init__(
+        self,
+        names: Sequence[str] = table.NODES,
+        namespace: str | None = None,
+        params_file: Path | None = None,
+    ) -> None:
+        if namespace is None:
+            namespace = f"{table.NAMESPACE}_{uuid.uuid4().hex[:8]}"
+        self.namespace = "/" + namespace.strip("/")
+        if self.namespace != "/" and not _NAMESPACE.fullmatch(self.namespace[1:]):
+            raise InputError(f"'{namespace}' is not a ROS namespace: use letters, digits, _ and /")
+        params_file = params_file or shipped("config") / table.PARAMS_FILE
+        _check_params_file(params_file)
+        options = ["--ros-args", "-r", f"__ns:={self.namespace}", "--params-file", str(params_file)]
+        self.children = {
+            name: subprocess.Popen(
+                [sys.executable, "-P", "-m", "scout.ros.main", name, *options],
+                env=os.environ | {PARENT_VARIABLE: str(os.getpid())},
+                stdin=subprocess.DEVNULL,
+                stdout=2,  # the command's standard output may be JSON
+            )
+            for name in names
+        }
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for child in self.children.values():
+            child.terminate()
+        deadline = time.monotonic() + _GRACE_S
+        for child in self.children.values():
+            try:
+                child.wait(max(deadline - time.monotonic(), 0))
+            except subprocess.TimeoutExpired:
+                child.kill()
+                child.wait()
+
+    def check(self) -> None:
+        for name, child in self.children.items():
+            if child.poll() is not None:
+                raise PeerError(f"the node {name} exited with status {child.returncode}")
+
+
+def _check_params_file(path: Path) -> None:
+    """One message here, in place of one from each node."""
+    with reading(path):
+        try:
+            yaml.safe_load(path.read_bytes())
+        except yaml.YAMLError as error:
+            raise ValueError(error) from error

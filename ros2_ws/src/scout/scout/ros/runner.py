@@ -1,0 +1,39 @@
+"""Episodes through the five nodes, for evaluation."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+from scout.core.goal import Instruction
+from scout.rollout.runner import Rollout
+from scout.rollout.tasks import TaskSpec
+from scout.ros.link import Link
+from scout.ros.processes import NodeProcesses
+from scout.ros.task_client import TaskClient
+
+
+class RosRunner:
+    """Starts a graph of its own on entry, and keeps it for every episode."""
+
+    def __init__(self, params_file: Path | None = None) -> None:
+        self._params_file = params_file
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            self.nodes = stack.enter_context(NodeProcesses(params_file=self._params_file))
+            self.link = stack.enter_context(
+                Link("runner", self.nodes.namespace, watch=self.nodes.check)
+            )
+            self.client = TaskClient(self.link)
+            self.client.wait_for_graph()
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def run(self, spec: TaskSpec, goal_only: bool = False) -> Rollout:
+        instruction = self.client.load(spec)
+        if goal_only:
+            instruction = Instruction(instruction.text)
+        return self.client.execute(instruction, best_guess=True)
