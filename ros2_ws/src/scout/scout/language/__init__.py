@@ -1,1 +1,1 @@
-"""From an instruction to ranked goals and subgoals."""
+"""Instruction -> ranked goals -> subgoals."""
