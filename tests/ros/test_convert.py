@@ -112,14 +112,14 @@ def test_an_uncalibrated_camera_is_refused():
 
 @seeded
 @given(viewpoints, stamps)
-def test_a_viewpoint_survives_tf(viewpoint, stamp_ns):
-    message = wire(geometry.viewpoint_to_tf(viewpoint, stamp_ns))
-    received = geometry.viewpoint_from_tf(message)
-    assert geometry.stamp_of(message) == stamp_ns
+def test_a_viewpoint_survives(viewpoint, stamp_ns):
+    odometry = wire(geometry.pose_to_odometry(viewpoint.pose, stamp_ns))
+    joints = wire(geometry.viewpoint_to_joints(viewpoint, stamp_ns))
+    received = geometry.viewpoint_from_msgs(odometry, joints)
+    assert geometry.stamp_of(odometry) == geometry.stamp_of(joints) == stamp_ns
     assert (received.pose.x, received.pose.y) == (viewpoint.pose.x, viewpoint.pose.y)
-    assert received.height_m == viewpoint.height_m
+    assert (received.tilt_rad, received.height_m) == (viewpoint.tilt_rad, viewpoint.height_m)
     assert abs(received.pose.yaw_rad - viewpoint.pose.yaw_rad) < 1e-15
-    assert abs(received.tilt_rad - viewpoint.tilt_rad) < 1e-15
 
 
 @seeded
@@ -139,7 +139,7 @@ def test_the_tf_tree_leads_from_the_map_to_the_optical_frame(viewpoint):
 
 def test_a_pose_that_is_not_finite_is_refused():
     with pytest.raises(InputError):
-        geometry.viewpoint_from_tf(geometry.viewpoint_to_tf(Viewpoint(Pose2D(math.nan), 0, 1), 1))
+        geometry.path_from_msg(geometry.path_to_msg([Pose2D(math.nan)], 1))
 
 
 def test_a_path_on_the_grid_survives_exactly():

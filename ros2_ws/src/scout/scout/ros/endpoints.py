@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from scout_interfaces import action, msg, srv
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo, Image, JointState
 from tf2_msgs.msg import TFMessage
 
 from scout.ros import qos
@@ -27,6 +27,7 @@ class Endpoint(NamedTuple):
 IMAGE = Topic("camera/image_raw", Image, qos.FRAMES)
 CAMERA_INFO = Topic("camera/camera_info", CameraInfo, qos.FRAMES)
 ODOMETRY = Topic("odom", Odometry, qos.FRAMES)
+JOINT_STATES = Topic("joint_states", JointState, qos.FRAMES)
 TF = Topic("tf", TFMessage, qos.FRAMES)
 TF_STATIC = Topic("tf_static", TFMessage, qos.STATE)
 GET_OUTCOME = Endpoint("get_outcome", srv.GetOutcome)

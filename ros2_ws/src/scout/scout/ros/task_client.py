@@ -36,9 +36,13 @@ class TaskClient:
             call.wait_for_server()
 
     def load(self, spec: TaskSpec) -> Instruction:
-        """Raises InputError if the task is refused."""
+        """Starts an episode. Raises InputError if the task is refused."""
         # The reset comes first, so that the task's first frame starts the new map.
         self._reset(Reset.Request(since=geometry.time_to_msg(self._link.now_ns())))
+        return self.load_room(spec)
+
+    def load_room(self, spec: TaskSpec) -> Instruction:
+        """Loads the task in the simulator, and leaves the agent's map alone."""
         reply = self._load_task(tasks.spec_to_msg(spec))
         if reply.code != reply.OK:
             raise InputError(reply.message)

@@ -11,6 +11,7 @@ from builtin_interfaces.msg import Time
 from geometry_msgs import msg as geometry_msgs
 from nav_msgs.msg import Odometry, Path
 from scout_interfaces.msg import PlanarPose
+from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
@@ -22,6 +23,7 @@ ODOM_FRAME = "odom"
 BASE_FRAME = "base_link"
 CAMERA_FRAME = "camera_link"
 OPTICAL_FRAME = "camera_optical"
+JOINTS = ("camera_lift", "camera_tilt")
 
 
 def time_to_msg(stamp_ns: int) -> Time:
@@ -38,9 +40,6 @@ def header(stamp_ns: int, frame: str = MAP_FRAME) -> Header:
 
 
 def stamp_of(message: Any) -> int:
-    """The stamp in a message's header, or in that of its first transform."""
-    if isinstance(message, TFMessage):
-        return stamp_of(message.transforms[0]) if message.transforms else 0
     return time_from_msg(message.header.stamp)
 
 
@@ -57,10 +56,10 @@ def pose_to_msg(pose: Pose2D) -> PlanarPose:
 
 
 def pose_from_msg(message: PlanarPose) -> Pose2D:
-    return Pose2D(*finite(message.x, message.y, message.yaw_rad))
+    return Pose2D(*_finite(message.x, message.y, message.yaw_rad))
 
 
-def finite(*values: float) -> tuple[float, ...]:
+def _finite(*values: float) -> tuple[float, ...]:
     if not all(map(math.isfinite, values)):
         raise InputError("a pose holds a number that is not finite")
     return values
@@ -79,7 +78,7 @@ def path_to_msg(poses: Sequence[Pose2D], stamp_ns: int) -> Path:
 
 
 def path_from_msg(message: Path) -> tuple[Pose2D, ...]:
-    return tuple(_planar_pose(p.pose.position, p.pose.orientation) for p in message.poses)
+    return tuple(_planar_pose(stamped.pose) for stamped in message.poses)
 
 
 def static_transforms() -> TFMessage:
@@ -104,21 +103,22 @@ def viewpoint_to_tf(viewpoint: Viewpoint, stamp_ns: int) -> TFMessage:
     )
 
 
-def viewpoint_from_tf(message: TFMessage) -> Viewpoint:
-    transforms = {stamped.child_frame_id: stamped.transform for stamped in message.transforms}
-    if not {BASE_FRAME, CAMERA_FRAME} <= transforms.keys():
-        raise InputError(f"its TF message lacks {BASE_FRAME} or {CAMERA_FRAME}")
-    base, camera = transforms[BASE_FRAME], transforms[CAMERA_FRAME]
-    tilt_rad, height_m = finite(_angle("y", camera.rotation), camera.translation.z)
-    return Viewpoint(_planar_pose(base.translation, base.rotation), tilt_rad, height_m)
+def viewpoint_to_joints(viewpoint: Viewpoint, stamp_ns: int) -> JointState:
+    """Holds the tilt exactly. TF's quaternion doesn't, even at 45 degrees."""
+    position = [float(viewpoint.height_m), float(viewpoint.tilt_rad)]
+    return JointState(header=header(stamp_ns, BASE_FRAME), name=list(JOINTS), position=position)
+
+
+def viewpoint_from_msgs(odometry: Odometry, joints: JointState) -> Viewpoint:
+    positions = dict(zip(joints.name, joints.position, strict=False))
+    if not positions.keys() >= set(JOINTS):
+        raise InputError(f"the joint state lacks {' or '.join(JOINTS)}")
+    height_m, tilt_rad = _finite(*(positions[name] for name in JOINTS))
+    return Viewpoint(_planar_pose(odometry.pose.pose), tilt_rad, height_m)
 
 
 def _rotation(axis: str, angle_rad: float) -> geometry_msgs.Quaternion:
     return geometry_msgs.Quaternion(w=math.cos(angle_rad / 2), **{axis: math.sin(angle_rad / 2)})
-
-
-def _angle(axis: str, rotation: geometry_msgs.Quaternion) -> float:
-    return 2 * math.atan2(getattr(rotation, axis), rotation.w)
 
 
 def _spatial_pose(pose: Pose2D) -> geometry_msgs.Pose:
@@ -126,8 +126,9 @@ def _spatial_pose(pose: Pose2D) -> geometry_msgs.Pose:
     return geometry_msgs.Pose(position=position, orientation=_rotation("z", pose.yaw_rad))
 
 
-def _planar_pose(position: Any, rotation: geometry_msgs.Quaternion) -> Pose2D:
-    return Pose2D(*finite(position.x, position.y, _angle("z", rotation)))
+def _planar_pose(pose: geometry_msgs.Pose) -> Pose2D:
+    yaw_rad = 2 * math.atan2(pose.orientation.z, pose.orientation.w)
+    return Pose2D(*_finite(pose.position.x, pose.position.y, yaw_rad))
 
 
 def _transform(

@@ -8,6 +8,7 @@ from rclpy.action import ActionServer
 from scout_interfaces import msg
 from scout_interfaces.srv import GetOutcome, GetScore, LoadTask
 
+from scout.alfred.conventions import MAX_STEPS
 from scout.core.action import Outcome
 from scout.core.errors import InputError
 from scout.robot.grid_robot import GridRobot
@@ -24,7 +25,9 @@ _KEEP_RESULTS_S = 5
 
 class Bridge:
     def __init__(self, link: Link) -> None:
-        max_steps = link.positive_parameter("max_steps", 1000, "Attempts before an episode ends.")
+        max_steps = link.positive_parameter(
+            "max_steps", MAX_STEPS, "Attempts before an episode ends."
+        )
         self._session = Session(max_steps=max_steps)
         self._robot = GridRobot(self._session, FramePublisher(link).publish, clock=link.now_ns)
         self._loaded = False
@@ -41,8 +44,7 @@ class Bridge:
         link.serve(endpoints.LOAD_TASK, self._load_task)
 
     def _navigate(self, goal: Any) -> Outcome:
-        (tilt_rad,) = geometry.finite(goal.tilt_rad)
-        return self._robot.navigate(geometry.pose_from_msg(goal.pose), tilt_rad)
+        return self._robot.navigate(geometry.pose_from_msg(goal.pose), goal.tilt_rad)
 
     def _interact(self, goal: Any) -> Outcome:
         return self._robot.interact(actions.interaction_from_msg(goal))
