@@ -21,6 +21,8 @@ HELD = "Held"  # the object in the robot's own hand, which must stay out of the 
 CATEGORIES = (OTHER, FLOOR, HELD, *PICKUPABLE, *FIXTURES)
 CATEGORY_INDEX = {name: index for index, name in enumerate(CATEGORIES)}
 
+FIRST_OBJECT = CATEGORY_INDEX[HELD] + 1
+
 CONTAINERS = frozenset({"Cabinet", "Drawer", "Fridge", "Microwave", "Safe"})  # start closed
 KNIVES = ("Knife", "ButterKnife")
 LAMPS = ("DeskLamp", "FloorLamp")

@@ -25,8 +25,12 @@ def heading_of(pose: Pose2D) -> int:
     return round(pose.yaw_rad / TURN_RAD) % 4
 
 
+def yaw_of(heading: int) -> float:
+    return wrap_angle(heading % 4 * TURN_RAD)
+
+
 def lattice_pose(x: int, y: int, heading: int) -> Pose2D:
-    return Pose2D(x * STEP_M, y * STEP_M, wrap_angle(heading % 4 * TURN_RAD))
+    return Pose2D(x * STEP_M, y * STEP_M, yaw_of(heading))
 
 
 def snapped(pose: Pose2D) -> Pose2D:

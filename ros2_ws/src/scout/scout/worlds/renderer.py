@@ -1,9 +1,8 @@
 """Draws RGB, instance ids and depth with moderngl on EGL: no display or GPU is needed."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import cv2
@@ -62,7 +61,7 @@ class Renderer:
         self._sun_depth = gl.depth_texture((_SHADOW_MAP_SIZE, _SHADOW_MAP_SIZE))
         self._sun_target = gl.framebuffer(depth_attachment=self._sun_depth)
         self._unbound_depth = gl.depth_texture((1, 1))
-        self._programs: dict[tuple[str, bool, bool], moderngl.Program] = {}
+        self._programs: dict[tuple[bool, bool], moderngl.Program] = {}
         self._calls: dict[tuple[Primitive, Material], _Call] = {}
         self._textures: dict[int, moderngl.Texture] = {}
 
@@ -119,22 +118,13 @@ class Renderer:
                 call.vertices.render()
 
     def _set_frame_uniforms(self, clip: Array, switched_on: set[str]) -> None:
-        rows = [
-            (
-                *(light.color if not light.switch or light.switch in switched_on else (0, 0, 0)),
-                light.shadow_strength if light is self._sun else 0,
-                *light.position,
-                light.range_m**-2,
-                *light.direction,
-                math.cos(light.cone_rad / 2),
-            )
-            for light in self._room.lights
-        ]
+        switches = shaders.switches(self._room.lights)
+        gains = [it in switched_on if it else self._room.light_gain for it in switches]
         values = {
             "clip_from_world": _packed(clip.T),
             "sun_from_world": _packed(self._sun_from_world.T),
             "ambient": _packed(self._room.ambient),
-            "lights": _packed(rows),
+            "gains": _packed(gains),
         }
         for program in self._programs.values():
             for name, packed in values.items():
@@ -180,18 +170,18 @@ class Renderer:
         return self._textures[id(image)]
 
     def _program(self, textured: bool, cut_out: bool) -> moderngl.Program:
-        lights = self._room.lights
-        terms = "".join(f" + {light.kind}({3 * index})" for index, light in enumerate(lights))
-        if (terms, textured, cut_out) not in self._programs:
-            defines = {"TEXTURED": int(textured), "CUT_OUT": int(cut_out)}
-            defines["LIGHTS"] = max(len(lights), 1)
-            header = f"#version 330\n#define ADD_LIGHTS {terms}\n"
-            header += "".join(f"#define {name} {value}\n" for name, value in defines.items())
-            program = self._gl.program(header + shaders.VERTEX, header + shaders.FRAGMENT)
-            if "sun_depth" in program:
-                program["sun_depth"] = 1
-            self._programs[terms, textured, cut_out] = program
-        return self._programs[terms, textured, cut_out]
+        if (textured, cut_out) not in self._programs:
+            header = shaders.header(self._room.lights, self._sun, textured, cut_out)
+            self._programs[textured, cut_out] = _compiled(header)
+        return self._programs[textured, cut_out]
+
+
+@lru_cache(maxsize=8)
+def _compiled(header: str) -> moderngl.Program:
+    program = _context().program(header + shaders.VERTEX, header + shaders.FRAGMENT)
+    if "sun_depth" in program:
+        program["sun_depth"] = 1
+    return program
 
 
 def _packed(values: object) -> bytes:

@@ -118,6 +118,7 @@ class Room:
     free_cells: frozenset[tuple[int, int]]  # where the robot may stand: (x, y) / 0.25 m
     lights: tuple[Light, ...]
     ambient: tuple[Color, Color, Color]  # from above, from the sides, from below
+    light_gain: float = 1.0  # dims or brightens every light but the lamps
 
 
 @dataclass(frozen=True, eq=False)

@@ -127,6 +127,10 @@ def _toggle(sim: Simulator, target: Thing, to_on: bool) -> None:
 def _slice(sim: Simulator, target: Thing) -> None:
     _require(sim.carried and "Knife" in sim.carried[0].category, "no knife is held")
     _require_usable(sim, target, "sliceable")
+    slice_up(sim, target)
+
+
+def slice_up(sim: Simulator, target: Thing) -> None:
     sim.things.remove(target)
     sim.things += [
         Thing(Placement(f"{target.id}|{piece.category}_{number}", piece, target.pose @ pose))

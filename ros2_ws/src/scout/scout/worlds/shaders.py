@@ -1,5 +1,10 @@
 """GLSL for the built-in renderer: diffuse shading in gamma space, as AI2-THOR's."""
 
+import math
+from collections.abc import Sequence
+
+from scout.worlds.room import Light
+
 VERTEX = """
 uniform mat4 clip_from_world, world_from_part;
 in vec3 position, normal;
@@ -16,13 +21,12 @@ void main() {
 }
 """
 
-# ADD_LIGHTS expands to one call a light, because a software rasteriser runs loops slowly.
 FRAGMENT = """
 uniform sampler2D albedo;
 uniform sampler2DShadow sun_depth;
 uniform mat4 sun_from_world;
 uniform vec3 ambient[3];
-uniform vec4 lights[3 * LIGHTS];  // colour and shadow; position and 1 / range^2; axis and cone
+uniform float gains[GAINS];  // the room's own lights, then each lamp's
 uniform vec4 surface[2];  // colour and opacity; emission and metalness
 uniform uint thing;
 in vec3 place, facing;
@@ -33,21 +37,17 @@ layout(location = 1) out uvec2 truth;
 vec3 n;
 float shade;
 
-vec3 directional(int i) {
-    return lights[i].rgb * (max(-dot(n, lights[i + 2].xyz), 0.0) * (1.0 - lights[i].a * shade));
+float directional(vec3 axis, float shadow) {
+    return max(-dot(n, axis), 0.0) * (1.0 - shadow * shade);
 }
 
-vec3 point(int i) {
-    vec3 ray = lights[i + 1].xyz - place;
-    float squared = dot(ray, ray), reach = squared * lights[i + 1].w;
-    float fade = clamp((1.0 - reach) * 2.78, 0.0, 1.0) / (1.0 + 25.0 * reach);
-    return lights[i].rgb * (max(dot(n, ray), 0.0) * inversesqrt(squared) * fade);
-}
-
-vec3 spot(int i) {
-    float along = dot(normalize(place - lights[i + 1].xyz), lights[i + 2].xyz);
-    float rim = lights[i + 2].w;
-    return point(i) * clamp(4.0 * (along - rim) / (1.0 - rim), 0.0, 1.0);
+// `rim` is the cosine of a spot's half angle; below -1 for a light that shines every way.
+float local(vec3 at, float falloff, vec3 axis, float rim) {
+    vec3 ray = at - place;
+    float squared = dot(ray, ray), reach = squared * falloff, inverse = inversesqrt(squared);
+    float fade = clamp(2.78 - 2.78 * reach, 0.0, 1.0) / (1.0 + 25.0 * reach);
+    if (rim >= -1.0) fade *= clamp((-dot(ray, axis) * inverse - rim) * (4.0 / (1.0 - rim)), 0.0, 1.0);
+    return max(dot(n, ray), 0.0) * inverse * fade;
 }
 
 void main() {
@@ -68,3 +68,33 @@ void main() {
     truth = uvec2(thing, uint(1000.0 / gl_FragCoord.w));
 }
 """
+
+
+def switches(lights: Sequence[Light]) -> list[str]:
+    """The order of the `gains` uniform. The empty name is for lights that are always on."""
+    return sorted({"", *(light.switch for light in lights)})
+
+
+def header(lights: Sequence[Light], sun: Light | None, textured: bool, cut_out: bool) -> str:
+    """Spells the lights out as constants: Mesa's software rasteriser reads uniforms slowly."""
+    groups = [
+        " + ".join(["vec3(0.0)", *(_term(it, it is sun) for it in lights if it.switch == switch)])
+        for switch in switches(lights)
+    ]
+    defines = {
+        "ADD_LIGHTS": "".join(f" + gains[{i}] * ({group})" for i, group in enumerate(groups)),
+        "GAINS": len(groups),
+        "TEXTURED": int(textured),
+        "CUT_OUT": int(cut_out),
+    }
+    return "#version 330\n" + "".join(f"#define {k} {value}\n" for k, value in defines.items())
+
+
+def _term(light: Light, casts_shadow: bool) -> str:
+    color, at, axis = (
+        "vec3({:f}, {:f}, {:f})".format(*it) for it in (light.color, light.position, light.direction)
+    )
+    if light.kind == "directional":
+        return f"{color} * directional({axis}, {light.shadow_strength * casts_shadow:f})"
+    rim = math.cos(light.cone_rad / 2) if light.kind == "spot" else -2.0
+    return f"{color} * local({at}, {light.range_m**-2:f}, {axis}, {rim:f})"

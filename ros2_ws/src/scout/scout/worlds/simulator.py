@@ -1,12 +1,15 @@
 """The built-in simulator's state: the things in a room, the robot, and what it holds and sees."""
 
+import itertools
+import math
+
 import numpy as np
 
 from scout.alfred.conditions import WorldState
 from scout.alfred.conventions import BODY_RADIUS_M, FIELD_OF_VIEW_RAD, IMAGE_SIZE
 from scout.core.arrays import Array
 from scout.core.geometry import Camera, Pose2D, Viewpoint
-from scout.core.grid import cell_of
+from scout.core.grid import cell_of, lattice_pose
 from scout.worlds.boxes import Boxes
 from scout.worlds.renderer import Frame, Renderer
 from scout.worlds.room import Room, Scenario
@@ -44,6 +47,7 @@ class Simulator:
         self.cooled: set[str] = set()
         self.cleaned: set[str] = set()
         self._moved_doors: set[Thing] = set()
+        self.free_cells = self.room.free_cells | self._way_onto_the_grid()
         self.changed()
 
     @property
@@ -104,7 +108,7 @@ class Simulator:
 
     def can_stand(self, pose: Pose2D) -> bool:
         doors = (it for it in self._moved_doors if it.is_open and not it.pickupable)
-        return cell_of(pose) in self.room.free_cells and not any(
+        return cell_of(pose) in self.free_cells and not any(
             self.body_touches(it.shape.moving_colliders, pose) for it in doors
         )
 
@@ -135,6 +139,17 @@ class Simulator:
             cooled=frozenset(self.cooled),
             cleaned=frozenset(self.cleaned),
         )
+
+    def _way_onto_the_grid(self) -> set[tuple[int, int]]:
+        """Some of ALFRED's episodes start outside its own list of reachable points."""
+        start = cell_of(self.viewpoint.pose)
+        if start in self.room.free_cells:
+            return set()
+        nearest = min(sorted(self.room.free_cells), key=lambda cell: math.dist(cell, start))
+        spans = (range(min(ends), max(ends) + 1) for ends in zip(start, nearest, strict=True))
+        solid = Boxes.joined(it.shape.colliders for it in self.things if not it.pickupable)
+        between = itertools.product(*spans)
+        return {start} | {(x, y) for x, y in between if not self.body_touches(solid, lattice_pose(x, y, 0))}
 
     def _within(self, volumes: Boxes, owner: Thing) -> list[Thing]:
         in_hand = owner in self.carried

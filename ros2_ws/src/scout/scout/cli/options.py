@@ -1,0 +1,12 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Alfred = Annotated[Path | None, typer.Option(envvar="SCOUT_ALFRED", help="An ALFRED checkout.")]
+Rooms = Annotated[Path | None, typer.Option(envvar="SCOUT_ROOMS", help="A folder of iTHOR rooms.")]
+Workers = Annotated[int, typer.Option(min=0, help="Processes to run; 0 is one a core.")]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
+Config = Annotated[Path | None, typer.Option(help="A YAML file; by default the shipped model's.")]

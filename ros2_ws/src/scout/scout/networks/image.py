@@ -1,0 +1,97 @@
+"""The backbone, a feature pyramid, and the dense heads that supervise them."""
+
+from typing import NamedTuple
+
+import timm
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from scout.core.categories import CATEGORIES
+from scout.networks.config import RAY_CHANNELS, NetworkConfig
+
+
+class ImageFeatures(NamedTuple):
+    """Each is (batch, channels, height, width)."""
+
+    pixels: Tensor  # stride 4: the 2D object features that mask queries are compared with
+    fine: Tensor  # stride 8
+    coarse: Tensor  # stride 16
+
+
+class DenseOutputs(NamedTuple):
+    """At stride 4. All but `categories` are (batch, height, width)."""
+
+    categories: Tensor  # (batch, categories, height, width) logits, from the static queries
+    log_depth: Tensor
+    edge: Tensor  # logit: the next pixel is another instance of the same category
+    reach: Tensor  # logit: this object can be acted on from here
+    fits: Tensor  # logit: the robot fits where this pixel's ray meets the floor
+
+
+def conv_block(inputs: int, outputs: int) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, 3, padding=1, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class ImageNetwork(nn.Module):
+    def __init__(self, config: NetworkConfig, pretrained: bool = False) -> None:
+        super().__init__()
+        self.backbone = timm.create_model(
+            config.backbone, pretrained=pretrained, features_only=True, out_indices=(1, 2, 3, 4)
+        )
+        inputs = self.backbone.feature_info.channels()  # type: ignore[operator, union-attr]
+        outputs = config.pyramid_channels
+        merged = (*outputs[1:], outputs[-1])
+        self.laterals = nn.ModuleList(nn.Conv2d(i, m, 1) for i, m in zip(inputs, merged, strict=True))
+        self.blocks = nn.ModuleList(conv_block(m, o) for m, o in zip(merged, outputs, strict=True))
+        self.ray_embeddings = nn.ModuleList(nn.Conv2d(RAY_CHANNELS, m, 1) for m in merged[1:])
+        self.static_queries = nn.Conv2d(outputs[0], len(CATEGORIES), 1)
+        self.edge = nn.Conv2d(outputs[0], 1, 1)
+        self.geometry = nn.Sequential(conv_block(outputs[1], 32), nn.Conv2d(32, 3, 1))
+        self.depth_detail = nn.Conv2d(outputs[0], 1, 1)
+
+    def forward(self, rgb: Tensor, rays: Tensor) -> tuple[ImageFeatures, DenseOutputs]:
+        """`rgb` is (batch, 3, height, width) from 0 to 255; `rays` describes it at stride 8."""
+        levels = self.backbone((rgb - 115.0) / 58.0)
+        pyramid: list[Tensor] = []
+        for level in reversed(range(len(levels))):
+            merged = self.laterals[level](levels[level])
+            if level:
+                pooled = functional.avg_pool2d(rays, 2 ** (level - 1)) if level > 1 else rays
+                merged = merged + self.ray_embeddings[level - 1](pooled)
+            if pyramid:
+                merged = merged + functional.interpolate(pyramid[0], scale_factor=2.0)
+            pyramid.insert(0, self.blocks[level](merged))
+        features = ImageFeatures(*pyramid[:3])
+        geometry = self.geometry(features.fine).float()
+        log_depth, reach, fits = functional.interpolate(
+            geometry, scale_factor=2.0, mode="bilinear"
+        ).unbind(1)
+        log_depth = log_depth + 0.1 * self.depth_detail(features.pixels)[:, 0]
+        edge = self.edge(features.pixels)[:, 0]
+        return features, DenseOutputs(
+            self.static_queries(features.pixels), log_depth, edge, reach, fits
+        )
+
+
+class ImageStep(nn.Module):
+    """One frame, in the form that engines run: channels last, and no logits."""
+
+    INPUTS = ("rgb", "rays")
+    OUTPUTS = ("pixels", "fine", "coarse", "category", "depth_m", "edge", "reach", "fits")
+
+    def __init__(self, network: ImageNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, rgb: Tensor, rays: Tensor) -> tuple[Tensor, ...]:
+        features, dense = self.network(rgb.permute(2, 0, 1)[None].float(), rays[None])
+        return (
+            features.pixels[0].permute(1, 2, 0),
+            features.fine,
+            features.coarse,
+            dense.categories[0].permute(1, 2, 0).argmax(-1).to(torch.int32),
+            dense.log_depth[0].exp(),
+            *(logit[0].sigmoid() for logit in (dense.edge, dense.reach, dense.fits)),
+        )

@@ -1,0 +1,43 @@
+"""How much of the room each pose would newly show from close by."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from scout.core.arrays import Array, Mask
+from scout.core.categories import FIRST_OBJECT
+from scout.core.scene import SemanticGrid
+from scout.planning.lattice import AHEAD, Lattice
+
+_CLOSE_M = 1.6  # beyond this, small objects are too few pixels to trust
+_BARE_INTEREST = 0.15  # floor and walls, against 1 for furniture
+_UNSEEN_INTEREST = 0.6
+
+
+def view_gains(lattice: Lattice, grid: SemanticGrid, looked_from: Mask) -> Array:
+    """(headings, rows, columns): the interest of the cells in view that no earlier view covered."""
+    wedges = _wedges(grid.cell_m)
+    seen = lattice.layer(grid.seen_from_dm, outside=255) < 255
+    furnished = lattice.layer(grid.category) >= FIRST_OBJECT
+    open_floor = (lattice.layer(grid.fits) > 0) & (lattice.fits > 0.5)
+    frontier = _spread(open_floor, np.ones((5, 5))) > 0.5
+    interest = np.where(seen, np.where(furnished, 1.0, _BARE_INTEREST), _UNSEEN_INTEREST * frontier)
+    covered = sum(_spread(poses, wedge[::-1, ::-1]) for poses, wedge in zip(looked_from, wedges, strict=True))
+    interest *= covered < 0.5
+    return np.stack([_spread(interest, wedge) for wedge in wedges]).round(3)
+
+
+def _spread(plane: Array, kernel: Array) -> Array:
+    return cv2.filter2D(plane.astype(np.float64), -1, kernel, borderType=cv2.BORDER_CONSTANT)
+
+
+@cache
+def _wedges(cell_m: float) -> list[Array]:
+    radius = round(_CLOSE_M / cell_m)
+    y, x = np.mgrid[-radius : radius + 1, -radius : radius + 1] * cell_m
+    ahead_and_aside = [(x * dx + y * dy, np.abs(y * dx - x * dy)) for dx, dy in AHEAD]
+    return [
+        ((ahead > 0.1) & (aside < 0.25 + 0.45 * ahead) & (np.hypot(x, y) <= _CLOSE_M)).astype(float)
+        for ahead, aside in ahead_and_aside
+    ]

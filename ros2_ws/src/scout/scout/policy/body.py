@@ -1,0 +1,149 @@
+"""The policy's hold on the four protocols: acts, and keeps track of where the robot has been."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from scout.core.action import Action, Outcome, Result, Status, Verb
+from scout.core.categories import CATEGORY_INDEX
+from scout.core.geometry import Point, Pose2D, Viewpoint
+from scout.core.grid import LOOK_RAD, STEP_M, TURN_RAD, snapped
+from scout.core.protocols import LongTermPlanner, PlanRequest, Robot, SceneModel, ShortTermPlanner
+from scout.core.scene import Detection, RememberedObject
+
+TRAVEL_TILT = 3  # looks below level: the floor is in view from the second cell on
+_TILTS = (-1, 4)
+_MOST_STEPS_A_TRIP = 70
+
+
+class TaskEndedError(Exception):
+    def __init__(self, result: Result, message: str) -> None:
+        super().__init__(message)
+        self.result = result
+
+
+@dataclass(frozen=True)
+class Stance:
+    pose: Pose2D
+    tilt: int  # looks below level
+
+
+@dataclass(frozen=True)
+class Parts:
+    robot: Robot
+    scene: SceneModel
+    long_term: LongTermPlanner
+    short_term: ShortTermPlanner
+
+
+class Body:
+    def __init__(self, parts: Parts, cancelled: Callable[[], bool]) -> None:
+        self._parts, self._cancelled = parts, cancelled
+        self.steps = 0
+        self.stances: dict[Stance, None] = {}  # every one so far, in order
+        self._blocked: list[Pose2D] = []
+        self._stuck_looks: set[Stance] = set()
+        self._record(parts.robot.latest())
+
+    def remembered(self) -> tuple[RememberedObject, ...]:
+        return self._parts.scene.state(self._stamp_ns).objects
+
+    def see(self, categories: Sequence[str]) -> tuple[Detection, ...]:
+        return self._parts.scene.query_mask(self._stamp_ns, categories)
+
+    def manipulability(self, categories: Sequence[str]) -> float:
+        probabilities = self._parts.short_term.manipulability(self._stamp_ns)
+        return max(float(probabilities[CATEGORY_INDEX[name]]) for name in categories)
+
+    def act(self, verb: Verb, target: Detection) -> bool:
+        action = Action(verb, target.mask, target.category, target.position)
+        return self._attempt(lambda: self._parts.robot.interact(action))
+
+    def step_to(self, pose: Pose2D) -> None:
+        """One step or turn, to a neighbouring pose."""
+        if not self._navigate(Stance(pose, self.stance.tilt)):
+            self._blocked.append(pose)
+
+    def look(self, tilt: int) -> None:
+        """Tilts as far towards `tilt` as the held object allows."""
+        while (change := tilt - self.stance.tilt) != 0:
+            goal = Stance(self.stance.pose, self.stance.tilt + (1 if change > 0 else -1))
+            if goal in self._stuck_looks or not self._navigate(goal):
+                self._stuck_looks.add(goal)
+                return
+
+    def look_at(self, point: Point) -> None:
+        """Brings a point near the middle of the image, or above it, clear of the held object."""
+        ahead_m = self.stance.pose.distance_to(point)
+        dip = math.atan2(self._viewpoint.height_m - point.z, ahead_m) / LOOK_RAD
+        if not -0.5 < self.stance.tilt - dip < 1.2:
+            self.look(min(max(round(dip + 0.3), _TILTS[0]), _TILTS[1]))
+
+    def plan(
+        self, target: Point | None, band_m: tuple[float, float] = (0, 0), avoided: Sequence[Pose2D] = ()
+    ) -> tuple[Pose2D, ...]:
+        visited = tuple(dict.fromkeys(stance.pose for stance in self.stances))
+        request = PlanRequest(
+            self._stamp_ns, self.stance.pose, target, *band_m, visited, tuple(self._blocked), tuple(avoided)
+        )
+        return tuple(snapped(pose) for pose in self._parts.long_term.plan(request))
+
+    def travel(self, route: Callable[[], tuple[Pose2D, ...]]) -> Iterator[None]:
+        """Follows a route that is planned anew at each step, and yields after each.
+
+        `arrived` then says whether it ended at the route's end.
+        """
+        left: dict[Pose2D, int] = {}
+        path = route()
+        for _ in range(_MOST_STEPS_A_TRIP):
+            if len(path) < 2:
+                break
+            here = self.stance.pose
+            left[here] = left.get(here, 0) + 1
+            if path[1].distance_to(here) > 0 and self.stance.tilt != TRAVEL_TILT and self._is_new(path[1]):
+                self.look(TRAVEL_TILT)
+                if self.stance.tilt == TRAVEL_TILT:
+                    path = route()
+                    continue
+            self.step_to(path[1])
+            yield
+            # Two views may each make the other's route look better: then hold to one.
+            dithering = left.get(self.stance.pose, 0) > 1 and self.stance.pose == path[1]
+            path = path[1:] if dithering else route()
+        self.arrived = len(path) == 1
+
+    def route_to(self, pose: Pose2D) -> tuple[Pose2D, ...]:
+        """To exactly this pose: the only stance one step behind a target at eye level."""
+        ahead = pose.advanced(STEP_M)
+        target = Point(ahead.x, ahead.y, self._viewpoint.height_m)
+        others = (ahead.turned(turn * TURN_RAD).advanced(-back * STEP_M) for turn in range(4) for back in (1, 2))
+        return self.plan(target, (STEP_M, STEP_M), [it for it in map(snapped, others) if it != pose])
+
+    def return_to(self, stance: Stance) -> bool:
+        for _ in self.travel(lambda: self.route_to(stance.pose)):
+            pass
+        if self.arrived:
+            self.look(stance.tilt)
+        return self.stance == stance
+
+    def _is_new(self, pose: Pose2D) -> bool:
+        return all(pose.distance_to(stance.pose) > 0 for stance in self.stances)
+
+    def _navigate(self, goal: Stance) -> bool:
+        return self._attempt(lambda: self._parts.robot.navigate(goal.pose, goal.tilt * LOOK_RAD))
+
+    def _attempt(self, action: Callable[[], Outcome]) -> bool:
+        if self._cancelled():
+            raise TaskEndedError(Result.CANCELLED, "the task was cancelled")
+        outcome = action()
+        self.steps += 1
+        self._record(outcome)
+        return outcome.status is Status.DONE
+
+    def _record(self, outcome: Outcome) -> None:
+        if outcome.status is Status.EPISODE_OVER:
+            raise TaskEndedError(Result.EPISODE_OVER, "the limit on steps or failures was reached")
+        self._stamp_ns = outcome.stamp_ns
+        self._viewpoint: Viewpoint = outcome.viewpoint
+        self.stance = Stance(snapped(outcome.viewpoint.pose), round(outcome.viewpoint.tilt_rad / LOOK_RAD))
+        self.stances[self.stance] = None

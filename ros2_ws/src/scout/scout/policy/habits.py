@@ -1,0 +1,32 @@
+"""What differs from one category to another."""
+
+from scout.core.categories import LAMPS, PICKUPABLE
+
+# How far from the visible surface to stand: inside the 1.5 m reach, and clear of doors.
+_BANDS_M = {
+    "Fridge": (0.95, 1.3),
+    "Cabinet": (0.75, 1.25),
+    "Drawer": (0.7, 1.15),
+    "Microwave": (0.7, 1.2),
+    "Safe": (0.75, 1.2),
+    "SinkBasin": (0.45, 0.95),
+    **dict.fromkeys(LAMPS, (0.5, 1.25)),
+    **dict.fromkeys((*PICKUPABLE, "Faucet"), (0.4, 1.2)),
+}
+_SURFACE_BAND_M = (0.55, 1.2)
+
+_FOOD = ("Apple", "Bread", "Egg", "Lettuce", "Potato", "Tomato")
+_DISHES = ("Bowl", "Cup", "Mug", "Pan", "Plate", "Pot", "Glassbottle", "WineBottle")
+
+
+def stance_band_m(category: str) -> tuple[float, float]:
+    return _BANDS_M.get(category, _SURFACE_BAND_M)
+
+
+def hiding_places(category: str) -> tuple[tuple[str, ...], ...]:
+    """The closed containers to search for an object, in groups, likeliest first."""
+    if category.removesuffix("Sliced") in _FOOD:
+        return ("Fridge",), ("Microwave",)
+    if category in _DISHES:
+        return ("Fridge", "Microwave"), ("Cabinet",)
+    return (("Cabinet", "Drawer", "Safe"),)

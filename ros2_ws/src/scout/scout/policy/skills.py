@@ -1,0 +1,163 @@
+"""One method for each skill that a subgoal can name."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+from scout.core.action import Result, Verb
+from scout.core.categories import PICKUPABLE
+from scout.core.geometry import Point
+from scout.core.goal import Skill, Subgoal
+from scout.core.scene import Detection
+from scout.policy.approach import Want, offer
+from scout.policy.body import Body, TaskEndedError
+from scout.policy.habits import hiding_places
+from scout.policy.hands import Deposit, deposit, open_up, shut
+from scout.policy.search import FAINT, LIKELY, SURE, Search
+
+_MOST_CONTAINERS = 10  # of one group, opened in search of an object
+
+
+class Skills:
+    def __init__(self, body: Body, reconsider: Callable[[], None]) -> None:
+        """`reconsider` is called when the whole room has been explored in vain."""
+        self._body, self._search, self._reconsider = body, Search(body), reconsider
+        self._held = ""
+        self._delivery: Deposit | None = None
+        self._slices_at: Point | None = None
+        self._open_door: Deposit | None = None  # of the container where the last find was
+
+    def perform(self, subgoal: Subgoal) -> None:
+        {
+            Skill.PICK_UP: self._pick_up,
+            Skill.PUT: self._put,
+            Skill.PUT_ASIDE: self._put_aside,
+            Skill.SLICE: self._slice,
+            Skill.HEAT: self._heat,
+            Skill.COOL: self._cool,
+            Skill.CLEAN: self._clean,
+            Skill.SWITCH_ON: self._switch_on,
+        }[subgoal.skill](subgoal.categories)
+
+    def _pick_up(self, categories: tuple[str, ...]) -> None:
+        want, delivery = Want(categories), self._delivery
+        known: Iterable[Detection] = ()
+        if delivery and delivery.receptacle.category in categories:  # the bowl that was just filled
+            want = Want(categories, near=delivery.receptacle.position)
+            known = chain([delivery.receptacle], self._search.at(want, delivery.receptacle.position))
+        elif delivery and delivery.item:
+            want.excluded.append(delivery.item.position)
+        if self._slices_at and categories[0].endswith("Sliced"):
+            whole = categories[0].removesuffix("Sliced")  # fresh slices still look like it
+            pile = Want((*categories, whole), self._slices_at, want.excluded, failures_allowed=3)
+            known = chain(offer(self._body, pile, FAINT), self._search.at(pile, self._slices_at))
+        self._act_on_first(Verb.PICK_UP, chain(known, self._find(want)))
+        self._held = categories[0]
+        door, self._open_door = self._open_door, None
+        if door and door.stance.pose == self._body.stance.pose and self._body.return_to(door.stance):
+            shut(self._body, door.receptacle, door.opening)
+
+    def _put(self, categories: tuple[str, ...]) -> None:
+        earlier = self._delivery
+        known: Iterable[Detection] = ()
+        if earlier and earlier.receptacle.category in categories:  # a pair must share one place
+            known = self._revisit(earlier)
+        self._delivery = self._deposit_in(chain(known, self._find(Want(categories))))
+        shut(self._body, self._delivery.receptacle, self._delivery.opening)
+
+    def _put_aside(self, categories: tuple[str, ...]) -> None:
+        want = Want(categories)
+        self._deposit_in(chain(offer(self._body, want, SURE), self._find(want)))
+
+    def _slice(self, categories: tuple[str, ...]) -> None:
+        self._slices_at = self._act_on_first(Verb.SLICE, self._find(Want(categories))).position
+
+    def _switch_on(self, categories: tuple[str, ...]) -> None:
+        self._act_on_first(Verb.TOGGLE_ON, self._find(Want(categories, failures_allowed=3)))
+
+    def _heat(self, categories: tuple[str, ...]) -> None:
+        inside = self._deposit_in(self._find(Want(categories, failures_allowed=4)))
+        self._insist(shut(self._body, inside.receptacle, inside.opening), "close the microwave")
+        for verb in (Verb.TOGGLE_ON, Verb.TOGGLE_OFF, Verb.OPEN):
+            self._insist(self._body.act(verb, inside.receptacle), "work the microwave")
+        self._take_back(inside)
+
+    def _cool(self, categories: tuple[str, ...]) -> None:
+        inside = self._deposit_in(self._find(Want(categories, failures_allowed=4)))
+        self._insist(shut(self._body, inside.receptacle, inside.opening), "close the fridge")
+        self._insist(self._body.act(Verb.OPEN, inside.receptacle), "open the fridge again")
+        self._take_back(inside)
+
+    def _clean(self, categories: tuple[str, ...]) -> None:
+        basin = self._deposit_in(self._find(Want(categories, failures_allowed=3)))
+        tap = self._act_on_first(Verb.TOGGLE_ON, self._taps(basin.receptacle.position))
+        self._body.act(Verb.TOGGLE_OFF, tap)
+        self._take_back(basin)
+
+    def _taps(self, basin: Point) -> Iterator[Detection]:
+        want = Want(("Faucet",), failures_allowed=3)
+        yield from offer(self._body, want, LIKELY)
+        self._body.look(self._body.stance.tilt - 1)
+        yield from offer(self._body, want, FAINT)
+        yield from self._search.at(want, basin._replace(z=basin.z + 0.2), tries=2)
+        yield from self._search.remembered(want, FAINT, Counter())
+
+    def _take_back(self, left: Deposit) -> None:
+        body, place = self._body, (left.item or left.receptacle).position
+        want = Want((self._held,), near=place, failures_allowed=3)
+        known = [left.item] if body.return_to(left.stance) and left.item else []
+        anything = Want((self._held, *(it for it in PICKUPABLE if it != self._held)), near=place)
+        chances = chain(known, offer(body, want, FAINT), self._search.at(want, place), self._search.at(anything, place, 1))
+        self._act_on_first(Verb.PICK_UP, chances)
+        if left.receptacle.category != "SinkBasin" and body.return_to(left.stance):
+            shut(body, left.receptacle, left.opening)
+
+    def _revisit(self, earlier: Deposit) -> Iterator[Detection]:
+        if self._body.return_to(earlier.stance):
+            yield earlier.receptacle
+        place = earlier.receptacle.position
+        yield from self._search.at(Want((earlier.receptacle.category,), near=place), place, tries=2)
+
+    def _find(self, want: Want) -> Iterator[Detection]:
+        """Every chance to act on what is wanted, from the surest to the most desperate."""
+        search, loose = self._search, want.categories[0] in PICKUPABLE
+        yield from search.turn_around(want)
+        yield from search.explore(want, SURE)
+        self._reconsider()
+        want.tried_from.clear()
+        yield from search.remembered(want, LIKELY, Counter())
+        if loose:
+            yield from self._in_containers(want)
+        yield from search.explore(want, LIKELY, look_up=True)
+        want.tried_from.clear()
+        yield from search.remembered(want, FAINT, Counter())
+        result = Result.INTERACTION_FAILED if want.failed_at else Result.OBJECT_NOT_FOUND
+        raise TaskEndedError(result, f"found no {' or '.join(want.categories)} that it could use")
+
+    def _in_containers(self, want: Want) -> Iterator[Detection]:
+        body = self._body
+        for group in hiding_places(want.categories[0]):
+            unopened = Want(group)
+            for container in islice(self._search.remembered(unopened, SURE, Counter()), _MOST_CONTAINERS):
+                if opening := open_up(body, container):
+                    unopened.excluded.append(container.position)
+                    self._open_door = Deposit(body.stance, container, opening, None)
+                    yield from offer(body, want, LIKELY)
+                    self._open_door = None
+                    shut(body, container, opening)
+
+    def _deposit_in(self, receptacles: Iterable[Detection]) -> Deposit:
+        for receptacle in receptacles:
+            if done := deposit(self._body, receptacle, self._held):
+                return done
+        raise TaskEndedError(Result.INTERACTION_FAILED, f"could not put the {self._held} down")
+
+    def _act_on_first(self, verb: Verb, chances: Iterable[Detection]) -> Detection:
+        for target in chances:
+            if self._body.act(verb, target):
+                return target
+        raise TaskEndedError(Result.INTERACTION_FAILED, f"every try at {verb} failed")
+
+    def _insist(self, worked: bool, deed: str) -> None:
+        if not worked:
+            raise TaskEndedError(Result.INTERACTION_FAILED, f"could not {deed}")

@@ -1,0 +1,72 @@
+"""Runs whole tasks in one process."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from scout.alfred.conventions import MAX_STEPS
+from scout.alfred.metrics import EpisodeScore
+from scout.core.action import Observation, Progress, TaskReport
+from scout.core.errors import InputError
+from scout.language.parser import GoalParser
+from scout.planning.short_term import ManipulabilityModel
+from scout.policy.switch_policy import SwitchPolicy
+from scout.robot.grid_robot import GridRobot
+from scout.rollout.agent import LocalPlanners
+from scout.rollout.oracle import TrueLanguage, TruePerception, true_manipulability
+from scout.rollout.session import Session
+from scout.rollout.tasks import TaskSpec, load_task
+from scout.scene.model import NeuralSceneModel
+
+ORACLES = ("perception", "language")
+
+
+@dataclass(frozen=True)
+class Rollout:
+    score: EpisodeScore
+    report: TaskReport
+    actions: tuple[str, ...]
+
+
+class LocalRunner:
+    def __init__(
+        self,
+        max_steps: int = MAX_STEPS,
+        oracles: Collection[str] = (),
+        threads: int = 1,
+        weights: Path | None = None,
+    ) -> None:
+        if unknown := set(oracles) - set(ORACLES):
+            raise InputError(f"no oracle for {', '.join(sorted(unknown))}: choose {' or '.join(ORACLES)}")
+        self.session = Session(max_steps)
+        self._parser = None if "language" in oracles else GoalParser.load()
+        if "perception" in oracles:
+            self.scene = NeuralSceneModel(TruePerception(self.session.simulator))
+            self._planners = LocalPlanners(self.scene, true_manipulability)
+        else:
+            self.scene = NeuralSceneModel.load(threads, weights)
+            self._planners = LocalPlanners(self.scene, ManipulabilityModel.load(weights).predict)
+
+    def run(
+        self,
+        spec: TaskSpec,
+        goal_only: bool = False,
+        on_progress: Callable[[Progress], None] = lambda _: None,
+        on_frame: Callable[[Observation], None] = lambda _: None,
+    ) -> Rollout:
+        """ALFRED's episodes are run on the best guess at the goal, however unclear the text."""
+        task = load_task(spec)
+        self.session.start(task)
+        self.scene.reset()
+
+        def perceive(observation: Observation) -> None:
+            self.scene.update(observation)
+            on_frame(observation)
+
+        robot = GridRobot(self.session, perceive)
+        robot.reset()
+        parser = self._parser or TrueLanguage(task.goal)
+        policy = SwitchPolicy(robot, self.scene, self._planners, self._planners, parser)
+        instruction = replace(task.instruction, steps=()) if goal_only else task.instruction
+        report = policy.execute(instruction, best_guess=bool(spec.split), on_progress=on_progress)
+        return Rollout(self.session.score(), report, tuple(self.session.actions))

@@ -1,0 +1,38 @@
+"""Runs the networks as compiled engines."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, Protocol
+
+import openvino
+
+from scout.core.arrays import Array
+from scout.runtime.onnx_cache import onnx_folder
+from scout.runtime.weights import Weights
+
+Stage = Literal["image", "map", "short_term"]
+
+
+class Engine(Protocol):
+    def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]: ...
+
+
+class OpenVinoEngine:
+    def __init__(self, onnx: Path, threads: int, exact: bool) -> None:
+        """Unless `exact`, it computes in bf16 on a CPU that can."""
+        options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
+        if exact:
+            options["INFERENCE_PRECISION_HINT"] = "f32"
+        core = openvino.Core()
+        compiled = core.compile_model(core.read_model(onnx), "CPU", options)
+        self._request = compiled.create_infer_request()
+        self._names = [output.any_name for output in compiled.outputs]
+
+    def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        outputs = self._request.infer(dict(inputs))
+        return dict(zip(self._names, outputs.to_tuple(), strict=True))
+
+
+def load_engine(weights: Weights, stage: Stage, threads: int = 1) -> Engine:
+    # Only the backbone is slow enough to be worth bf16's rounding.
+    return OpenVinoEngine(onnx_folder(weights) / f"{stage}.onnx", threads, exact=stage != "image")

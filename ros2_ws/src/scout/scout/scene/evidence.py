@@ -1,0 +1,78 @@
+"""Turns one frame's dense predictions into the inputs of the map network and the planner."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from scout.core.arrays import Array
+from scout.core.categories import CATEGORIES, CATEGORY_INDEX, FLOOR, HELD
+from scout.core.geometry import Camera, Viewpoint
+from scout.networks.config import HEIGHT_BANDS_M
+from scout.scene.rays import lift
+from scout.scene.window import Window
+
+
+@dataclass(frozen=True, eq=False)
+class DenseView:
+    """One frame at the stride of the dense heads. Planes are (height, width)."""
+
+    camera: Camera
+    viewpoint: Viewpoint
+    category: Array
+    depth_m: Array
+    edge: Array
+    reach: Array
+    fits: Array
+
+    @cached_property
+    def points(self) -> Array:
+        """(height, width, 3), in the base's frame."""
+        return lift(self.depth_m, self.camera, self.viewpoint)
+
+    def category_counts(self, window: Window) -> Array:
+        """(rows, columns, categories): pixels in each cell. The held object isn't in any."""
+        counts = window.histogram(self.points, self.category, len(CATEGORIES))
+        counts[..., CATEGORY_INDEX[HELD]] = 0
+        return counts
+
+
+def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
+    """The geometric fields of `MapInputs`, with no batch dimension."""
+    pixels, inside = view.camera.project(window.pillars)
+    size = np.array([view.camera.width, view.camera.height])
+    columns, rows = np.moveaxis(np.clip(pixels, 0, size - 1).astype(int), -1, 0)
+    loose = view.category != CATEGORY_INDEX[HELD]
+    usable = inside & loose[rows, columns]
+    clearance_m = view.depth_m[rows, columns] - window.pillars[..., 2]
+    cues = (
+        usable,
+        np.tanh(clearance_m / 0.15),
+        np.tanh(clearance_m / 0.6),
+        2 * view.fits[rows, columns] - 1,
+        view.category[rows, columns] == CATEGORY_INDEX[FLOOR],
+    )
+    solid = view.points[loose]
+    bands = window.histogram(solid, np.digitize(solid[:, 2], HEIGHT_BANDS_M), len(HEIGHT_BANDS_M) + 1)
+    counts = np.concatenate([view.category_counts(window), bands], -1, dtype=np.float32)
+    fields = {
+        "in_view": window.in_view,
+        "centres": window.centres,
+        "references": np.clip(2 * pixels / size - 1, -2, 2),
+        "cues": np.stack(cues, -1) * usable[..., None],
+        "votes": np.log1p(counts) / 2,
+    }
+    return {name: field.astype(np.float32) for name, field in fields.items()}
+
+
+def image_statistics(view: DenseView) -> Array:
+    """(categories, 5): presence, size, mean and best predicted reach, and nearness."""
+    category, reach = view.category.ravel(), view.reach.ravel().astype(np.float32)
+    areas = np.bincount(category, minlength=len(CATEGORIES))
+    mean_reach = np.bincount(category, reach, len(CATEGORIES)) / np.maximum(areas, 1)
+    best_reach, nearness = np.zeros((2, len(CATEGORIES)), np.float32)
+    np.maximum.at(best_reach, category, reach)
+    range_m = np.hypot(view.points[..., 0], view.points[..., 1]).ravel().astype(np.float32)
+    np.maximum.at(nearness, category, 1 - range_m / 3)
+    columns = (areas > 0, np.log1p(areas) / 5, mean_reach, best_reach, nearness)
+    return np.stack(columns, -1, dtype=np.float32)

@@ -1,0 +1,76 @@
+"""Splits a frame's pixels into object instances, and answers mask queries."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from scout.core.arrays import Array, Mask
+from scout.core.categories import CATEGORIES, CATEGORY_INDEX, FIRST_OBJECT
+from scout.core.geometry import Camera, Point, transform_points
+from scout.core.scene import Detection
+from scout.scene.evidence import DenseView
+from scout.scene.percept import Percept
+
+_MIN_PIXELS = 3
+_EDGE = 0.5
+_POSSIBLE = 0.12  # a category this likely for an instance is worth a closer look
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    category: str
+    position: Array  # in the map frame
+    radius_m: float
+    probability: float
+
+
+def sightings(percept: Percept) -> list[Sighting]:
+    """Every instance in the frame, once for each category that it may be."""
+    view, found = percept.view, []
+    pixels = percept.pixels.reshape(-1, percept.pixels.shape[-1])
+    areas = np.bincount(view.category.ravel())
+    for category in np.flatnonzero(areas[FIRST_OBJECT:] >= _MIN_PIXELS) + FIRST_OBJECT:
+        for indices in _instances(view.category == category, view):
+            sample = indices[:: len(indices) // 24 + 1]
+            probabilities = percept.classify(pixels[sample]).mean(0)
+            position, radius_m = _locate(view, sample)
+            found += [
+                Sighting(CATEGORIES[index], position, radius_m, float(probabilities[index]))
+                for index in np.flatnonzero(probabilities[FIRST_OBJECT:] > _POSSIBLE) + FIRST_OBJECT
+            ]
+    return found
+
+
+def detections(percept: Percept, categories: Sequence[str], camera: Camera) -> tuple[Detection, ...]:
+    """The pixels that best match the categories' queries, as masks of the camera's size."""
+    view, found = percept.view, []
+    each = percept.classify(percept.pixels)[..., [CATEGORY_INDEX[name] for name in categories]]
+    likelihood = each.sum(-1)
+    for indices in _instances(likelihood > max(_POSSIBLE, 0.4 * likelihood.max()), view):
+        small = np.zeros(likelihood.shape, np.uint8)
+        small.flat[indices] = 1
+        mask = cv2.resize(small, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST_EXACT)
+        shares = each.reshape(-1, len(categories))[indices].mean(0)
+        position = Point(*_locate(view, indices)[0].tolist())
+        reach = float(view.reach.flat[indices].mean())
+        found.append(Detection(categories[shares.argmax()], mask > 0, position, float(shares.sum()), reach))
+    return tuple(sorted(found, key=lambda it: -it.score * min(1.0, it.mask.mean() / 0.002)))
+
+
+def _instances(mask: Mask, view: DenseView) -> Iterator[Array]:
+    """The flat pixel indices of each region that predicted edges set apart."""
+    inner = (mask & (view.edge < _EDGE)).view(np.uint8)
+    _, regions, stats, _ = cv2.connectedComponentsWithStats(inner, connectivity=4)
+    for region in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= _MIN_PIXELS) + 1:
+        yield np.flatnonzero(regions == region)
+
+
+def _locate(view: DenseView, indices: Array) -> tuple[Array, float]:
+    """The middle of some pixels in the map frame, and how far they spread around it."""
+    points = view.points.reshape(-1, 3)[indices]
+    ordered = np.sort(points, axis=0)
+    low, middle, high = ordered[[len(points) // 10, len(points) // 2, -1 - len(points) // 10]]
+    position = transform_points(view.viewpoint.pose.matrix(), middle).round(4)
+    return position, float(np.hypot(*(high - low)[:2]) / 2)

@@ -1,0 +1,53 @@
+"""The scene model: folds each frame into the map and the object memory."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from scout.core.action import Observation
+from scout.core.categories import CATEGORY_INDEX
+from scout.core.errors import InputError
+from scout.core.scene import Detection, SceneState
+from scout.runtime.weights import Weights
+from scout.scene.instances import detections, sightings
+from scout.scene.memory import ObjectMemory
+from scout.scene.percept import Perception
+from scout.scene.perception import NeuralPerception
+from scout.scene.semantic_map import SemanticMap
+from scout.scene.window import Window
+
+
+class NeuralSceneModel:
+    def __init__(self, perception: Perception) -> None:
+        self.perception = perception
+        self.reset()
+
+    @classmethod
+    def load(cls, threads: int = 1, weights: Path | None = None) -> "NeuralSceneModel":
+        return cls(NeuralPerception(Weights.load(weights), threads))
+
+    def reset(self) -> None:
+        config = self.perception.config
+        self._map = SemanticMap(config.cell_m, config.scene_channels)
+        self._memory = ObjectMemory()
+        self._state: SceneState | None = None
+
+    def update(self, observation: Observation) -> None:
+        window = Window(self.perception.config, observation.camera, observation.viewpoint)
+        percept = self.perception.perceive(observation, window, self._map.features(window))
+        self._map.write(window, percept)
+        self._memory.update(sightings(percept), percept.view)
+        self._percept, self._camera = percept, observation.camera
+        self._state = SceneState(
+            observation.stamp_ns, self._map.grid(), self._memory.objects(), percept.planner_features
+        )
+
+    def state(self, stamp_ns: int) -> SceneState:
+        if self._state is None or self._state.stamp_ns != stamp_ns:
+            raise InputError(f"the frame stamped {stamp_ns} is not the scene model's latest")
+        return self._state
+
+    def query_mask(self, stamp_ns: int, categories: Sequence[str]) -> tuple[Detection, ...]:
+        self.state(stamp_ns)
+        if unknown := [name for name in categories if name not in CATEGORY_INDEX]:
+            raise InputError(f"no such category: {', '.join(map(repr, unknown))}")
+        return detections(self._percept, categories, self._camera) if categories else ()

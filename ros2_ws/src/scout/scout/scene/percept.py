@@ -1,0 +1,36 @@
+"""What perception makes of one frame, before any of it is remembered."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from scipy.special import softmax
+
+from scout.core.action import Observation
+from scout.core.arrays import Array
+from scout.networks.config import NetworkConfig
+from scout.scene.evidence import DenseView
+from scout.scene.window import Window
+
+
+@dataclass(frozen=True, eq=False)
+class Percept:
+    view: DenseView
+    pixels: Array  # (height, width, channels) 2D object features
+    queries: Array  # (categories, channels) 3D object queries
+    query_bias: Array  # (categories,)
+    cell_features: Array  # (rows, columns, channels), for the window
+    cell_categories: Array  # (rows, columns, categories) probabilities
+    cell_fits: Array  # (rows, columns) probabilities
+    planner_features: Array
+
+    def classify(self, features: Array) -> Array:
+        """(..., channels) pixel features -> (..., categories) probabilities."""
+        probabilities: Array = softmax(features @ self.queries.T + self.query_bias, axis=-1)
+        return probabilities
+
+
+class Perception(Protocol):
+    config: NetworkConfig
+
+    def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
+        """`previous` holds the features that the window's cells had before this frame."""

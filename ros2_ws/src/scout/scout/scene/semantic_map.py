@@ -1,0 +1,66 @@
+"""The map's cells, in arrays that grow with the explored area."""
+
+import numpy as np
+
+from scout.core.arrays import Array
+from scout.core.categories import FIRST_OBJECT
+from scout.core.scene import SemanticGrid
+from scout.scene.percept import Percept
+from scout.scene.window import Window
+
+_SPARE_CELLS = 16
+_NEVER_SEEN_DM = 255
+
+
+class SemanticMap:
+    def __init__(self, cell_m: float, channels: int) -> None:
+        self._cell_m = cell_m
+        self._corner = np.zeros(2, int)  # the x and y index of the arrays' first cell
+        self._features = np.zeros((0, 0, channels), np.float32)
+        self._layers = np.zeros((0, 0, 4), np.uint8)  # as in SemanticGrid, with the last inverted
+        self._explored = np.empty((0, 2), int)  # the low and high corner
+
+    def features(self, window: Window) -> Array:
+        features: Array = self._features[self._indices(window.cells)]
+        return features
+
+    def write(self, window: Window, percept: Percept) -> None:
+        """Only the cells in view change."""
+        seen = window.in_view
+        cells = window.cells[seen]
+        where = self._indices(cells)
+        self._features[where] = percept.cell_features[seen]
+        probabilities = percept.cell_categories[seen]
+        objects = probabilities[:, FIRST_OBJECT:]
+        # An object outranks the wall or floor that shares its cell.
+        category = np.where(objects.max(1) > 0.5, objects.argmax(1) + FIRST_OBJECT, probabilities.argmax(1))
+        hit = percept.view.category_counts(window)[seen].any(-1)
+        range_dm = np.where(hit, 10 * np.linalg.norm(window.centres[seen], axis=-1), _NEVER_SEEN_DM)
+        layers = (
+            1 + 254 * percept.cell_fits[seen],
+            category,
+            255 * probabilities[np.arange(len(category)), category],
+            np.maximum(_NEVER_SEEN_DM - range_dm, self._layers[where][:, 3]),
+        )
+        self._layers[where] = np.rint(np.stack(layers, -1))
+        known = np.vstack([self._explored, cells, window.cells[0, window.shape[1] // 2]])
+        self._explored = np.array([known.min(0), known.max(0)])
+
+    def grid(self) -> SemanticGrid:
+        (x_low, y_low), (x_high, y_high) = self._explored - self._corner
+        crop = self._layers[y_low : y_high + 1, x_low : x_high + 1]
+        fits, category, confidence, closeness = crop.transpose(2, 0, 1).copy()
+        first_column, first_row = self._explored[0].tolist()
+        return SemanticGrid(self._cell_m, first_column, first_row, fits, category, confidence, ~closeness)
+
+    def _indices(self, cells: Array) -> tuple[Array, Array]:
+        """Rows and columns of (..., 2) cells, after making room for them."""
+        local = (cells - self._corner).reshape(-1, 2)
+        before = np.maximum(-local.min(0, initial=0), 0)
+        after = np.maximum(local.max(0, initial=0) + 1 - self._layers.shape[1::-1], 0)
+        if before.any() or after.any():
+            before, after = (it + _SPARE_CELLS * (it > 0) for it in (before, after))
+            padding = ((before[1], after[1]), (before[0], after[0]), (0, 0))
+            self._features, self._layers = np.pad(self._features, padding), np.pad(self._layers, padding)
+            self._corner = self._corner - before
+        return cells[..., 1] - self._corner[1], cells[..., 0] - self._corner[0]

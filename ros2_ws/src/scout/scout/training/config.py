@@ -1,0 +1,52 @@
+"""The file that reproduces the perception weights."""
+
+from pathlib import Path
+
+import yaml
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
+
+from scout.core.errors import InputError
+from scout.core.files import reading
+from scout.networks.config import NetworkConfig
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class CollectConfig(_Section):
+    """A visit is one arrangement and one look of a room."""
+
+    held_out_rooms: tuple[int, ...]
+    visits: PositiveInt
+    kitchen_visits: PositiveInt
+    generated_shards: int
+    stills_a_visit: PositiveInt
+    walk_length: PositiveInt
+
+
+class LoopConfig(_Section):
+    steps: PositiveInt
+    batch: PositiveInt
+    learning_rate: PositiveFloat
+
+
+class ImageLoopConfig(LoopConfig):
+    crop_size: PositiveInt
+    whole_frame_share: float
+
+
+class PerceptionConfig(_Section):
+    seed: int
+    network: NetworkConfig
+    collect: CollectConfig
+    image: ImageLoopConfig
+    map: LoopConfig
+
+
+def load_config(path: Path) -> PerceptionConfig:
+    with reading(path):
+        try:
+            return PerceptionConfig.model_validate(yaml.safe_load(path.read_bytes()))
+        except yaml.YAMLError as error:
+            raise InputError(f"{path}: {error}") from error

@@ -1,0 +1,92 @@
+"""Poses the simulator for training frames: stills of chosen objects, and short walks."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from scout.core.action import Verb
+from scout.core.categories import CATEGORY_INDEX, CONTAINERS, FLOOR, LAMPS
+from scout.core.geometry import Viewpoint
+from scout.core.grid import CAMERA_HEIGHT_M, LOOK_RAD, STEP_M, after_motion, lattice_pose
+from scout.training.variety import choose
+from scout.worlds.simulator import Simulator
+from scout.worlds.thing import Thing
+
+_SWITCHED = (*LAMPS, "Faucet", "Microwave")
+_RANGE_M = (0.35, 2.2)
+
+
+def stills(sim: Simulator, count: int, rng: Generator) -> Iterator[None]:
+    """Yields with the simulator looking at one object after another, each category equally."""
+    targets = [it for it in sim.things if it.category in CATEGORY_INDEX and it.category != FLOOR]
+    copies = Counter(thing.category for thing in targets)
+    weights = np.array([1 / copies[thing.category] for thing in targets])
+    containers = [thing for thing in sim.things if thing.category in CONTAINERS]
+    holder = {inner: container for container in containers for inner in sim.contents(container)}
+    for index in rng.choice(len(targets), count, p=weights / weights.sum()):
+        target = targets[index]
+        door = target if target in containers and rng.random() < 0.4 else holder.get(target)
+        if target.category in _SWITCHED:
+            target.switch(rng.random() < 0.3)
+        if door:
+            sim.set_open(door, True)
+        with _sometimes_holding(sim, rng):
+            sim.teleport(_facing(sim, target, rng))
+            yield
+        if door:
+            sim.set_open(door, False)
+
+
+def walk(sim: Simulator, length: int, rng: Generator) -> Iterator[None]:
+    """Yields at each pose of a walk that, like the robot's, goes right up to the furniture."""
+    tilt_rad = LOOK_RAD * int(rng.choice([2, 3, 3, 3, 3, 4]))
+    pose = lattice_pose(*choose(rng, sorted(sim.room.free_cells)), int(rng.integers(4)))
+    with _sometimes_holding(sim, rng):
+        sim.teleport(Viewpoint(pose, tilt_rad, CAMERA_HEIGHT_M))
+        turn = choose(rng, (Verb.ROTATE_LEFT, Verb.ROTATE_RIGHT))
+        for _ in range(length):
+            yield
+            draw, here = rng.random(), sim.viewpoint
+            if draw < 0.1:
+                verb = Verb.LOOK_UP if here.tilt_rad > rng.uniform(0.2, 1.0) else Verb.LOOK_DOWN
+            elif draw < 0.75 and sim.can_stand(here.pose.advanced(STEP_M)):
+                verb = Verb.MOVE_AHEAD
+                turn = choose(rng, (Verb.ROTATE_LEFT, Verb.ROTATE_RIGHT))
+            else:
+                verb = turn
+            sim.teleport(after_motion(here, verb))
+
+
+@contextmanager
+def _sometimes_holding(sim: Simulator, rng: Generator) -> Iterator[None]:
+    if rng.random() > 0.4:
+        yield
+        return
+    thing = choose(rng, [it for it in sim.things if it.pickupable])
+    home = thing.pose
+    sim.teleport(replace(sim.viewpoint, tilt_rad=LOOK_RAD * int(rng.integers(1, 5))))
+    sim.take(thing)
+    yield
+    sim.release(home)
+
+
+def _facing(sim: Simulator, target: Thing, rng: Generator) -> Viewpoint:
+    centre = target.shape.corners.mean(0)
+    cells = np.array(sorted(sim.room.free_cells))
+    offsets = centre[:2] - cells * STEP_M
+    ranges = np.linalg.norm(offsets, axis=1)
+    bearings = np.arctan2(offsets[:, 1], offsets[:, 0])
+    headings = np.rint(bearings / (math.pi / 2))
+    suitable = (np.abs(bearings - headings * math.pi / 2) < 0.5) & (ranges > _RANGE_M[0])
+    weights = (suitable & (ranges < _RANGE_M[1])) / (ranges + 0.1) ** 2 + 1e-6 / (ranges + 0.1) ** 4
+    index = rng.choice(len(cells), p=weights / weights.sum())
+    pose = lattice_pose(*cells[index].tolist(), int(headings[index]))
+    dip_rad = math.atan2(CAMERA_HEIGHT_M - centre[2], ranges[index]) + rng.uniform(-0.3, 0.4)
+    if rng.random() < 0.1:  # other robots: any yaw, tilt and camera height
+        return Viewpoint(pose.turned(rng.uniform(-0.4, 0.4)), dip_rad, rng.uniform(1.1, 1.7))
+    return Viewpoint(pose, LOOK_RAD * int(np.clip(round(dip_rad / LOOK_RAD), -1, 4)), CAMERA_HEIGHT_M)
