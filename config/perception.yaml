@@ -17,6 +17,7 @@ image:
   crop_size: 160
   whole_frame_share: 0.25
 map:
+  walks: 1400
   steps: 2000
   batch: 4
   learning_rate: 0.003

@@ -84,7 +84,9 @@ class Episode:
     def expert_actions(self) -> list[Action]:
         """The expert's plan, with the masks that Unity recorded."""
         with reading(self.path):
-            steps = [step["discrete_action"] for step in read_json(self.path)["plan"]["low_actions"]]
+            steps = [
+                step["discrete_action"] for step in read_json(self.path)["plan"]["low_actions"]
+            ]
             return [
                 Action(Verb(step["action"].partition("_")[0]), _mask(step["args"].get("mask")))
                 for step in steps

@@ -4,18 +4,26 @@ import sys
 
 import typer
 
+from scout.cli.bench import bench
 from scout.cli.collect import collect
+from scout.cli.evaluate import evaluate
 from scout.cli.parse import parse
+from scout.cli.run import run
+from scout.cli.train import train
+from scout.cli.up import up
 from scout.core.errors import ScoutError
 
 app = typer.Typer(
     help="Mobile manipulation from a sentence and one RGB camera.",
     no_args_is_help=True,
+    rich_markup_mode=None,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (parse, collect):
+for command in (run, up, parse, bench, collect):
     app.command()(command)
+app.command("eval")(evaluate)
+app.add_typer(train, name="train")
 
 
 def main() -> None:

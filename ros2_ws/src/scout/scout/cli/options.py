@@ -10,3 +10,6 @@ Rooms = Annotated[Path | None, typer.Option(envvar="SCOUT_ROOMS", help="A folder
 Workers = Annotated[int, typer.Option(min=0, help="Processes to run; 0 is one a core.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 Config = Annotated[Path | None, typer.Option(help="A YAML file; by default the shipped model's.")]
+Weights = Annotated[
+    Path | None, typer.Option(help="Perception weights; by default the shipped ones.")
+]

@@ -24,7 +24,9 @@ class DeformableAttention(nn.Module):
         nn.init.uniform_(self.offsets.bias, -1.0, 1.0)
         nn.init.zeros_(self.weights.weight)
 
-    def forward(self, queries: Tensor, references: Tensor, valid: Tensor, maps: Sequence[Tensor]) -> Tensor:
+    def forward(
+        self, queries: Tensor, references: Tensor, valid: Tensor, maps: Sequence[Tensor]
+    ) -> Tensor:
         """`queries` is (batch, n, channels), and so is the result.
 
         `references` is (batch, n, references, 2), from -1 to 1 across a map, with `valid` 0 or 1

@@ -43,7 +43,9 @@ class ImageNetwork(nn.Module):
         inputs = self.backbone.feature_info.channels()  # type: ignore[operator, union-attr]
         outputs = config.pyramid_channels
         merged = (*outputs[1:], outputs[-1])
-        self.laterals = nn.ModuleList(nn.Conv2d(i, m, 1) for i, m in zip(inputs, merged, strict=True))
+        self.laterals = nn.ModuleList(
+            nn.Conv2d(i, m, 1) for i, m in zip(inputs, merged, strict=True)
+        )
         self.blocks = nn.ModuleList(conv_block(m, o) for m, o in zip(merged, outputs, strict=True))
         self.ray_embeddings = nn.ModuleList(nn.Conv2d(RAY_CHANNELS, m, 1) for m in merged[1:])
         self.static_queries = nn.Conv2d(outputs[0], len(CATEGORIES), 1)

@@ -39,11 +39,14 @@ class MapNetwork(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         channels, heights = config.scene_channels, len(config.pillar_heights_m)
+        self.channels = channels
         pixel_channels, *levels, _ = config.pyramid_channels
         evidence = 2 + heights * PILLAR_CUES + len(CATEGORIES) + len(HEIGHT_BANDS_M) + 1
         self.query = perceptron(evidence, 2 * channels, channels)
         self.spatial = DeformableAttention(channels, levels, config.heads, heights, 1)
-        self.temporal = DeformableAttention(channels, (channels, channels), config.heads, 1, config.temporal_points)
+        self.temporal = DeformableAttention(
+            channels, (channels, channels), config.heads, 1, config.temporal_points
+        )
         self.norms = nn.ModuleList(nn.LayerNorm(channels) for _ in range(2))
         self.neighbours = nn.Conv2d(2 * channels, channels, 3, padding=1)
         self.update = perceptron(3 * channels, 2 * channels, 2 * channels)
@@ -63,7 +66,9 @@ class MapNetwork(nn.Module):
         # SCOUT eq. 5: the mean feature of the cells that hold each category.
         members = (categories.detach().flatten(1, 2).sigmoid() - 0.2).relu().transpose(1, 2)
         pooled = members @ features.flatten(1, 2) / (members.sum(-1, keepdim=True) + 0.2)
-        return MapOutputs(features, categories, logits[..., 0], pooled, 0.1 * self.mask_query(pooled))
+        return MapOutputs(
+            features, categories, logits[..., 0], pooled, 0.1 * self.mask_query(pooled)
+        )
 
     def _attend_to_image(self, inputs: MapInputs) -> Tensor:
         """Spatial cross-attention, SCOUT eq. 2."""
@@ -75,7 +80,9 @@ class MapNetwork(nn.Module):
             inputs.cues[..., 0].flatten(1, 2),
             (inputs.fine, inputs.coarse),
         )
-        attended: Tensor = self.norms[0](queries + seen.view_as(queries)) * inputs.in_view[..., None]
+        attended: Tensor = (
+            self.norms[0](queries + seen.view_as(queries)) * inputs.in_view[..., None]
+        )
         return attended
 
     def _attend_to_memory(self, queries: Tensor, inputs: MapInputs) -> Tensor:
@@ -84,8 +91,14 @@ class MapNetwork(nn.Module):
         planes = [it.permute(0, 3, 1, 2) for it in (queries, inputs.previous)]
         local = self.neighbours(torch.cat(planes, 1)).permute(0, 2, 3, 1).relu()
         across = [(2 * torch.arange(n, device=queries.device) + 1) / n - 1 for n in (columns, rows)]
-        own = torch.stack(torch.meshgrid(across, indexing="xy"), -1).view(1, -1, 1, 2).expand(batch, -1, -1, -1)
-        recalled = self.temporal((queries + local).flatten(1, 2), own, torch.ones_like(own[..., 0]), planes)
+        own = (
+            torch.stack(torch.meshgrid(across, indexing="xy"), -1)
+            .view(1, -1, 1, 2)
+            .expand(batch, -1, -1, -1)
+        )
+        recalled = self.temporal(
+            (queries + local).flatten(1, 2), own, torch.ones_like(own[..., 0]), planes
+        )
         fused = self.norms[1](local + recalled.view_as(queries))
         gate, candidate = self.update(torch.cat([queries, fused, inputs.previous], -1)).chunk(2, -1)
         share = gate.sigmoid() * inputs.in_view[..., None]
@@ -106,4 +119,10 @@ class MapStep(nn.Module):
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         out = self.network(MapInputs(*inputs))
         queries = self.static_queries.weight.flatten(1) + out.query_offsets[0]
-        return out.features[0], out.categories[0].sigmoid(), out.fits[0].sigmoid(), out.pooled[0], queries
+        return (
+            out.features[0],
+            out.categories[0].sigmoid(),
+            out.fits[0].sigmoid(),
+            out.pooled[0],
+            queries,
+        )

@@ -23,7 +23,9 @@ def view_gains(lattice: Lattice, grid: SemanticGrid, looked_from: Mask) -> Array
     open_floor = (lattice.layer(grid.fits) > 0) & (lattice.fits > 0.5)
     frontier = _spread(open_floor, np.ones((5, 5))) > 0.5
     interest = np.where(seen, np.where(furnished, 1.0, _BARE_INTEREST), _UNSEEN_INTEREST * frontier)
-    covered = sum(_spread(poses, wedge[::-1, ::-1]) for poses, wedge in zip(looked_from, wedges, strict=True))
+    covered = sum(
+        _spread(poses, wedge[::-1, ::-1]) for poses, wedge in zip(looked_from, wedges, strict=True)
+    )
     interest *= covered < 0.5
     return np.stack([_spread(interest, wedge) for wedge in wedges]).round(3)
 

@@ -31,7 +31,9 @@ class Lattice:
         start = np.flatnonzero(self.marks([request.start]))
         self.costs = np.full(self.shape, np.inf)
         if len(start):
-            costs, self._previous = dijkstra(self._graph(), indices=start[0], return_predecessors=True)
+            costs, self._previous = dijkstra(
+                self._graph(), indices=start[0], return_predecessors=True
+            )
             self.costs = costs.reshape(self.shape)
 
     def layer(self, plane: Array, outside: int = 0) -> Array:
@@ -41,7 +43,9 @@ class Lattice:
     def centres(self) -> tuple[Array, Array]:
         """x and y of each (row, column)."""
         rows, columns = np.indices(self.shape[1:])
-        return (columns + self._corner[0]) * self._grid.cell_m, (rows + self._corner[1]) * self._grid.cell_m
+        return (columns + self._corner[0]) * self._grid.cell_m, (
+            rows + self._corner[1]
+        ) * self._grid.cell_m
 
     def marks(self, poses: Iterable[Pose2D]) -> Mask:
         table = np.reshape([(it.x, it.y, heading_of(it)) for it in poses], (-1, 3))

@@ -62,12 +62,18 @@ def interrupt(body: Body, want: Want) -> Iterator[Detection]:
         yield it
 
 
-def approach(body: Body, want: Want, place: Callable[[], Point | None], least_score: float) -> Iterator[Detection]:
+def approach(
+    body: Body, want: Want, place: Callable[[], Point | None], least_score: float
+) -> Iterator[Detection]:
     """Drives to a stance at a place, which may be revised on the way, and offers what is there."""
 
     def route() -> tuple[Pose2D, ...]:
         target = place()
-        return body.plan(target, want.band_m, want.tried_from) if target and want.allows(target) else ()
+        return (
+            body.plan(target, want.band_m, want.tried_from)
+            if target and want.allows(target)
+            else ()
+        )
 
     for _ in body.travel(route):
         yield from interrupt(body, want)
@@ -80,5 +86,7 @@ def approach(body: Body, want: Want, place: Callable[[], Point | None], least_sc
 def _well_framed(detection: Detection) -> bool:
     """Something cut off by the image's edge is easily misjudged, and hard to see into."""
     mask = detection.mask
-    middle = mask[mask.shape[0] // 8 : -mask.shape[0] // 8, mask.shape[1] // 6 : -mask.shape[1] // 6]
+    middle = mask[
+        mask.shape[0] // 8 : -mask.shape[0] // 8, mask.shape[1] // 6 : -mask.shape[1] // 6
+    ]
     return bool(middle.sum() > 0.5 * mask.sum())

@@ -80,11 +80,20 @@ class Body:
             self.look(min(max(round(dip + 0.3), _TILTS[0]), _TILTS[1]))
 
     def plan(
-        self, target: Point | None, band_m: tuple[float, float] = (0, 0), avoided: Sequence[Pose2D] = ()
+        self,
+        target: Point | None,
+        band_m: tuple[float, float] = (0, 0),
+        avoided: Sequence[Pose2D] = (),
     ) -> tuple[Pose2D, ...]:
         visited = tuple(dict.fromkeys(stance.pose for stance in self.stances))
         request = PlanRequest(
-            self._stamp_ns, self.stance.pose, target, *band_m, visited, tuple(self._blocked), tuple(avoided)
+            self._stamp_ns,
+            self.stance.pose,
+            target,
+            *band_m,
+            visited,
+            tuple(self._blocked),
+            tuple(avoided),
         )
         return tuple(snapped(pose) for pose in self._parts.long_term.plan(request))
 
@@ -100,7 +109,11 @@ class Body:
                 break
             here = self.stance.pose
             left[here] = left.get(here, 0) + 1
-            if path[1].distance_to(here) > 0 and self.stance.tilt != TRAVEL_TILT and self._is_new(path[1]):
+            if (
+                path[1].distance_to(here) > 0
+                and self.stance.tilt != TRAVEL_TILT
+                and self._is_new(path[1])
+            ):
                 self.look(TRAVEL_TILT)
                 if self.stance.tilt == TRAVEL_TILT:
                     path = route()
@@ -116,8 +129,14 @@ class Body:
         """To exactly this pose: the only stance one step behind a target at eye level."""
         ahead = pose.advanced(STEP_M)
         target = Point(ahead.x, ahead.y, self._viewpoint.height_m)
-        others = (ahead.turned(turn * TURN_RAD).advanced(-back * STEP_M) for turn in range(4) for back in (1, 2))
-        return self.plan(target, (STEP_M, STEP_M), [it for it in map(snapped, others) if it != pose])
+        others = (
+            ahead.turned(turn * TURN_RAD).advanced(-back * STEP_M)
+            for turn in range(4)
+            for back in (1, 2)
+        )
+        return self.plan(
+            target, (STEP_M, STEP_M), [it for it in map(snapped, others) if it != pose]
+        )
 
     def return_to(self, stance: Stance) -> bool:
         for _ in self.travel(lambda: self.route_to(stance.pose)):
@@ -145,5 +164,7 @@ class Body:
             raise TaskEndedError(Result.EPISODE_OVER, "the limit on steps or failures was reached")
         self._stamp_ns = outcome.stamp_ns
         self._viewpoint: Viewpoint = outcome.viewpoint
-        self.stance = Stance(snapped(outcome.viewpoint.pose), round(outcome.viewpoint.tilt_rad / LOOK_RAD))
+        self.stance = Stance(
+            snapped(outcome.viewpoint.pose), round(outcome.viewpoint.tilt_rad / LOOK_RAD)
+        )
         self.stances[self.stance] = None

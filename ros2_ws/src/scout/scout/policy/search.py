@@ -36,7 +36,9 @@ class Search:
         for _ in range(tries):
             yield from approach(self._body, want, lambda: place, FAINT)
 
-    def remembered(self, want: Want, least_score: float, visits: Counter[int]) -> Iterator[Detection]:
+    def remembered(
+        self, want: Want, least_score: float, visits: Counter[int]
+    ) -> Iterator[Detection]:
         """Visits each remembered instance. A distant glimpse is worth a look at a lower belief."""
         while best := self._best(want, 0.7 * least_score, visits):
             visits[best.id] += 1
@@ -66,7 +68,9 @@ class Search:
                 if look_up and body.arrived:
                     body.look(_RAISED_TILT)
 
-    def _best(self, want: Want, least_score: float, visits: Counter[int]) -> RememberedObject | None:
+    def _best(
+        self, want: Want, least_score: float, visits: Counter[int]
+    ) -> RememberedObject | None:
         pose = self._body.stance.pose
         candidates = [
             it
@@ -78,7 +82,11 @@ class Search:
         ]
         return max(
             candidates,
-            key=lambda it: it.score - _BELIEF_LOST_A_METRE * pose.distance_to(it.position) - 0.1 * visits[it.id],
+            key=lambda it: (
+                it.score
+                - _BELIEF_LOST_A_METRE * pose.distance_to(it.position)
+                - 0.1 * visits[it.id]
+            ),
             default=None,
         )
 

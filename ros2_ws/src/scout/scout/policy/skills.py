@@ -44,17 +44,21 @@ class Skills:
         known: Iterable[Detection] = ()
         if delivery and delivery.receptacle.category in categories:  # the bowl that was just filled
             want = Want(categories, near=delivery.receptacle.position)
-            known = chain([delivery.receptacle], self._search.at(want, delivery.receptacle.position))
+            known = chain(
+                [delivery.receptacle], self._search.at(want, delivery.receptacle.position)
+            )
         elif delivery and delivery.item:
             want.excluded.append(delivery.item.position)
         if self._slices_at and categories[0].endswith("Sliced"):
-            whole = categories[0].removesuffix("Sliced")  # fresh slices still look like it
-            pile = Want((*categories, whole), self._slices_at, want.excluded, failures_allowed=3)
-            known = chain(offer(self._body, pile, FAINT), self._search.at(pile, self._slices_at))
+            known = self._slices(categories[0], self._slices_at, want.excluded)
         self._act_on_first(Verb.PICK_UP, chain(known, self._find(want)))
         self._held = categories[0]
         door, self._open_door = self._open_door, None
-        if door and door.stance.pose == self._body.stance.pose and self._body.return_to(door.stance):
+        if (
+            door
+            and door.stance.pose == self._body.stance.pose
+            and self._body.return_to(door.stance)
+        ):
             shut(self._body, door.receptacle, door.opening)
 
     def _put(self, categories: tuple[str, ...]) -> None:
@@ -94,6 +98,13 @@ class Skills:
         self._body.act(Verb.TOGGLE_OFF, tap)
         self._take_back(basin)
 
+    def _slices(self, category: str, place: Point, excluded: list[Point]) -> Iterator[Detection]:
+        # Fresh slices can still look like the whole thing.
+        for categories in ((category,), (category, category.removesuffix("Sliced"))):
+            pile = Want(categories, place, excluded)
+            yield from offer(self._body, pile, FAINT)
+            yield from self._search.at(pile, place, tries=1)
+
     def _taps(self, basin: Point) -> Iterator[Detection]:
         want = Want(("Faucet",), failures_allowed=3)
         yield from offer(self._body, want, LIKELY)
@@ -107,7 +118,12 @@ class Skills:
         want = Want((self._held,), near=place, failures_allowed=3)
         known = [left.item] if body.return_to(left.stance) and left.item else []
         anything = Want((self._held, *(it for it in PICKUPABLE if it != self._held)), near=place)
-        chances = chain(known, offer(body, want, FAINT), self._search.at(want, place), self._search.at(anything, place, 1))
+        chances = chain(
+            known,
+            offer(body, want, FAINT),
+            self._search.at(want, place),
+            self._search.at(anything, place, 1),
+        )
         self._act_on_first(Verb.PICK_UP, chances)
         if left.receptacle.category != "SinkBasin" and body.return_to(left.stance):
             shut(body, left.receptacle, left.opening)
@@ -138,7 +154,9 @@ class Skills:
         body = self._body
         for group in hiding_places(want.categories[0]):
             unopened = Want(group)
-            for container in islice(self._search.remembered(unopened, SURE, Counter()), _MOST_CONTAINERS):
+            for container in islice(
+                self._search.remembered(unopened, SURE, Counter()), _MOST_CONTAINERS
+            ):
                 if opening := open_up(body, container):
                     unopened.excluded.append(container.position)
                     self._open_door = Deposit(body.stance, container, opening, None)

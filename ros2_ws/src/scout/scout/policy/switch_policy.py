@@ -59,7 +59,9 @@ class _ChangedMindError(Exception):
 class _Attempt:
     def __init__(self, body: Body, goals: Sequence[RankedGoal], may_guess: bool) -> None:
         # A user who asks for an apple doesn't want a tomato because the room has no apple.
-        self._plans = [(it.probability, subgoals(it.goal)) for it in (goals if may_guess else goals[:1])]
+        self._plans = [
+            (it.probability, subgoals(it.goal)) for it in (goals if may_guess else goals[:1])
+        ]
         self._body, self._plan, self._done = body, self._plans[0][1], 0
 
     def run(self, on_progress: Callable[[Progress], None]) -> None:
@@ -86,9 +88,13 @@ class _Attempt:
         def merit(probability: float, plan: tuple[Subgoal, ...]) -> float:
             return probability * math.prod(belief(it) for it in plan[self._done : self._done + 1])
 
-        open_plans = [it for it in self._plans if it[1][: self._done] == done and len(it[1]) > self._done]
+        open_plans = [
+            it for it in self._plans if it[1][: self._done] == done and len(it[1]) > self._done
+        ]
         best = max(open_plans, key=lambda it: merit(*it))[1]
         if best[self._done] != current:
-            self._plans = [it for it in self._plans if it[1][self._done : self._done + 1] != (current,)]
+            self._plans = [
+                it for it in self._plans if it[1][self._done : self._done + 1] != (current,)
+            ]
             self._plan = best
             raise _ChangedMindError

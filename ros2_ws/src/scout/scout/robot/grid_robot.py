@@ -95,8 +95,12 @@ class GridRobot:
 
     def _emit(self) -> None:
         self._stamp_ns = max(self._clock(), self._stamp_ns + 1)
-        self._on_frame(Observation(self._stamp_ns, self._world.image, self._world.camera, self._viewpoint))
+        self._on_frame(
+            Observation(self._stamp_ns, self._world.image, self._world.camera, self._viewpoint)
+        )
 
     def _outcome(self, worked: bool) -> Outcome:
         status = Status.DONE if worked else Status.FAILED
-        return Outcome(Status.EPISODE_OVER if self._world.over else status, self._stamp_ns, self._viewpoint)
+        return Outcome(
+            Status.EPISODE_OVER if self._world.over else status, self._stamp_ns, self._viewpoint
+        )

@@ -24,7 +24,9 @@ def anything_changed(before: Bytes, after: Bytes) -> bool:
 
 def _changed_share(before: Bytes, after: Bytes) -> float:
     difference = cv2.subtract(after, before, dtype=cv2.CV_32F)
-    blocks = cv2.resize(difference, None, fx=1 / _BLOCK, fy=1 / _BLOCK, interpolation=cv2.INTER_AREA)
+    blocks = cv2.resize(
+        difference, None, fx=1 / _BLOCK, fy=1 / _BLOCK, interpolation=cv2.INTER_AREA
+    )
     threshold = max(_FAINTEST_CHANGE, _NOISE_SIGMAS * _noise_sigma(difference) / _BLOCK)
     return float((np.abs(blocks) > threshold).any(-1).mean())
 

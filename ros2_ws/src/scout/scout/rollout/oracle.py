@@ -5,6 +5,7 @@ import numpy as np
 from scout.core.action import Observation
 from scout.core.arrays import Array
 from scout.core.categories import CATEGORIES
+from scout.core.errors import InputError
 from scout.core.geometry import transform_points
 from scout.core.goal import Goal, Instruction, RankedGoal
 from scout.core.grid import STEP_M
@@ -17,6 +18,15 @@ from scout.worlds.simulator import Simulator
 
 _ONE_HOT = np.eye(len(CATEGORIES), dtype=np.float32)
 _BEST_REACH = 3  # its column among the image statistics
+
+
+def oracles_named(text: str) -> tuple[str, ...]:
+    names = {name.strip().lower() for name in text.split(",")} - {""}
+    if unknown := names - {"perception", "language"}:
+        raise InputError(
+            f"no oracle for {', '.join(sorted(unknown))}: choose perception or language"
+        )
+    return tuple(sorted(names))
 
 
 class TruePerception:
@@ -36,7 +46,9 @@ class TruePerception:
         in_room = transform_points(sim.viewpoint.pose.matrix(), centres)[..., :2]
         fits = robot_fits(sim, np.rint(in_room / STEP_M))
         pixels, bias = _ONE_HOT[labels.category], np.zeros(len(CATEGORIES), np.float32)
-        return Percept(view, pixels, 20 * _ONE_HOT, bias, present, present, fits, image_statistics(view))
+        return Percept(
+            view, pixels, 20 * _ONE_HOT, bias, present, present, fits, image_statistics(view)
+        )
 
 
 def true_manipulability(features: Array) -> Array:

@@ -7,7 +7,6 @@ from pathlib import Path
 from scout.alfred.conventions import MAX_STEPS
 from scout.alfred.metrics import EpisodeScore
 from scout.core.action import Observation, Progress, TaskReport
-from scout.core.errors import InputError
 from scout.language.parser import GoalParser
 from scout.planning.short_term import ManipulabilityModel
 from scout.policy.switch_policy import SwitchPolicy
@@ -17,8 +16,6 @@ from scout.rollout.oracle import TrueLanguage, TruePerception, true_manipulabili
 from scout.rollout.session import Session
 from scout.rollout.tasks import TaskSpec, load_task
 from scout.scene.model import NeuralSceneModel
-
-ORACLES = ("perception", "language")
 
 
 @dataclass(frozen=True)
@@ -36,8 +33,6 @@ class LocalRunner:
         threads: int = 1,
         weights: Path | None = None,
     ) -> None:
-        if unknown := set(oracles) - set(ORACLES):
-            raise InputError(f"no oracle for {', '.join(sorted(unknown))}: choose {' or '.join(ORACLES)}")
         self.session = Session(max_steps)
         self._parser = None if "language" in oracles else GoalParser.load()
         if "perception" in oracles:

@@ -8,7 +8,7 @@ from scout.alfred.conditions import goal_conditions
 from scout.alfred.conventions import MAX_FAILURES, MAX_STEPS
 from scout.alfred.metrics import EpisodeScore
 from scout.core.action import Action
-from scout.core.arrays import Bytes
+from scout.core.arrays import Bytes, Mask
 from scout.rollout.tasks import Task
 from scout.worlds.rules import RefusalError, perform
 from scout.worlds.simulator import Simulator
@@ -27,6 +27,7 @@ class Session:
         self._task = task
         self.actions: list[str] = []
         self.refusals: list[str] = []
+        self.last_mask: Mask | None = None
 
     @property
     def image(self) -> Bytes:
@@ -42,6 +43,7 @@ class Session:
             return
         digest = "" if action.mask is None else f" {zlib.crc32(np.packbits(action.mask).data):08x}"
         self.actions.append(f"{action.verb}{digest}")
+        self.last_mask = action.mask
         try:
             perform(self.simulator, action)
         except RefusalError as refusal:

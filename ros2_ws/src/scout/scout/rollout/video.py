@@ -40,10 +40,14 @@ class TaskVideo:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def add(self, rgb: Bytes, grid: SemanticGrid, viewpoint: Viewpoint, mask: Mask | None, caption: str) -> None:
+    def add(
+        self, rgb: Bytes, grid: SemanticGrid, viewpoint: Viewpoint, mask: Mask | None, caption: str
+    ) -> None:
         if self._empty:
             scratch = self._cleanup.enter_context(atomic_path(self._path))
-            self._writer = self._cleanup.enter_context(imageio.get_writer(scratch, fps=_FRAMES_A_SECOND))
+            self._writer = self._cleanup.enter_context(
+                imageio.get_writer(scratch, fps=_FRAMES_A_SECOND)
+            )
             self._empty = False
         masked = rgb // 3
         if mask is not None:
@@ -51,7 +55,9 @@ class TaskVideo:
         panels = [cv2.resize(it, (_PANEL, _PANEL)) for it in (rgb, masked)]
         strip = np.zeros((_CAPTION_HEIGHT, 3 * _PANEL, 3), np.uint8)
         cv2.putText(strip, caption, (8, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.55, _FREE, 1, cv2.LINE_AA)
-        self._writer.append_data(np.vstack([np.hstack([*panels, draw_map(grid, viewpoint)]), strip]))
+        self._writer.append_data(
+            np.vstack([np.hstack([*panels, draw_map(grid, viewpoint)]), strip])
+        )
 
 
 def draw_map(grid: SemanticGrid, viewpoint: Viewpoint) -> Array:

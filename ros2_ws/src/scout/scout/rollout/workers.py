@@ -11,10 +11,17 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
 # Mesa's rasteriser takes 0 to mean "on the calling thread".
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1", "LP_NUM_THREADS": "0"}
+_ONE_THREAD = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OPENCV_FOR_THREADS_NUM": "1",
+    "LP_NUM_THREADS": "0",
+}
 
 
-def in_parallel(work: Callable[[Job], Answer], jobs: Sequence[Job], workers: int) -> Iterator[Answer]:
+def in_parallel(
+    work: Callable[[Job], Answer], jobs: Sequence[Job], workers: int
+) -> Iterator[Answer]:
     """Yields answers as they finish. Jobs start in order. 0 workers means one a core."""
     os.environ.update(_ONE_THREAD)  # children read these as they import their libraries
     pool = ProcessPoolExecutor(

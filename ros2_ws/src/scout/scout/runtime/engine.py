@@ -1,10 +1,9 @@
 """Runs the networks as compiled engines."""
 
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, Protocol
-
-import openvino
 
 from scout.core.arrays import Array
 from scout.runtime.onnx_cache import onnx_folder
@@ -20,13 +19,17 @@ class Engine(Protocol):
 class OpenVinoEngine:
     def __init__(self, onnx: Path, threads: int, exact: bool) -> None:
         """Unless `exact`, it computes in bf16 on a CPU that can."""
+        # Importing OpenVINO starts its telemetry client, unless that can't be imported.
+        sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+        import openvino
+
         options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
         if exact:
             options["INFERENCE_PRECISION_HINT"] = "f32"
         core = openvino.Core()
-        compiled = core.compile_model(core.read_model(onnx), "CPU", options)
-        self._request = compiled.create_infer_request()
-        self._names = [output.any_name for output in compiled.outputs]
+        model = core.read_model(onnx)
+        self._names = [output.any_name for output in model.outputs]
+        self._request = core.compile_model(model, "CPU", options).create_infer_request()
 
     def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
         outputs = self._request.infer(dict(inputs))

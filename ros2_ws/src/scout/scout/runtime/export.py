@@ -26,7 +26,10 @@ def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
     networks.load_state_dict({name: torch.from_numpy(it) for name, it in weights.tensors.items()})
     size, heights = config.image_size, len(config.pillar_heights_m)
     window = (1, config.window_rows, config.window_columns)
-    image = torch.zeros(size, size, 3, dtype=torch.uint8), torch.zeros(RAY_CHANNELS, size // 8, size // 8)
+    image = (
+        torch.zeros(size, size, 3, dtype=torch.uint8),
+        torch.zeros(RAY_CHANNELS, size // 8, size // 8),
+    )
     map_shapes = (
         (1, config.pyramid_channels[1], size // 8, size // 8),
         (1, config.pyramid_channels[2], size // 16, size // 16),
@@ -40,7 +43,10 @@ def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
     pooled = torch.zeros(len(CATEGORIES), IMAGE_STATISTICS + config.scene_channels)
     return {
         "image": (ImageStep(networks.image), image),
-        "map": (MapStep(networks.map, networks.image.static_queries), tuple(map(torch.zeros, map_shapes))),
+        "map": (
+            MapStep(networks.map, networks.image.static_queries),
+            tuple(map(torch.zeros, map_shapes)),
+        ),
         "short_term": (ShortTermStep(networks.short_term), (pooled,)),
     }
 

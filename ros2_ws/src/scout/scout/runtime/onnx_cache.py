@@ -12,7 +12,10 @@ from scout.runtime.weights import Weights
 def onnx_folder(weights: Weights) -> Path:
     """Keyed by the weights and by the code that gives them meaning."""
     key = hashlib.sha256(weights.digest().encode())
-    sources = [*sorted(Path(networks.__file__).parent.glob("*.py")), Path(__file__).with_name("export.py")]
+    sources = [
+        *sorted(Path(networks.__file__).parent.glob("*.py")),
+        Path(__file__).with_name("export.py"),
+    ]
     for source in sources:
         key.update(source.read_bytes())
     folder = cache_dir() / f"onnx-{key.hexdigest()[:16]}"

@@ -37,7 +37,9 @@ class Weights:
         header = format_header(_FORMAT, _VERSION)
         header |= {"config": self.config.model_dump_json(), "categories": json.dumps(CATEGORIES)}
         halved = {
-            name: it.astype(np.float16 if it.dtype.kind == "f" and it.ndim > 1 else it.dtype, order="C")
+            name: it.astype(
+                np.float16 if it.dtype.kind == "f" and it.ndim > 1 else it.dtype, order="C"
+            )
             for name, it in self.tensors.items()
         }
         with atomic_path(path) as scratch:

@@ -53,7 +53,9 @@ def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
         view.category[rows, columns] == CATEGORY_INDEX[FLOOR],
     )
     solid = view.points[loose]
-    bands = window.histogram(solid, np.digitize(solid[:, 2], HEIGHT_BANDS_M), len(HEIGHT_BANDS_M) + 1)
+    bands = window.histogram(
+        solid, np.digitize(solid[:, 2], HEIGHT_BANDS_M), len(HEIGHT_BANDS_M) + 1
+    )
     counts = np.concatenate([view.category_counts(window), bands], -1, dtype=np.float32)
     fields = {
         "in_view": window.in_view,

@@ -43,7 +43,9 @@ def sightings(percept: Percept) -> list[Sighting]:
     return found
 
 
-def detections(percept: Percept, categories: Sequence[str], camera: Camera) -> tuple[Detection, ...]:
+def detections(
+    percept: Percept, categories: Sequence[str], camera: Camera
+) -> tuple[Detection, ...]:
     """The pixels that best match the categories' queries, as masks of the camera's size."""
     view, found = percept.view, []
     each = percept.classify(percept.pixels)[..., [CATEGORY_INDEX[name] for name in categories]]
@@ -51,11 +53,15 @@ def detections(percept: Percept, categories: Sequence[str], camera: Camera) -> t
     for indices in _instances(likelihood > max(_POSSIBLE, 0.4 * likelihood.max()), view):
         small = np.zeros(likelihood.shape, np.uint8)
         small.flat[indices] = 1
-        mask = cv2.resize(small, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST_EXACT)
+        mask = cv2.resize(
+            small, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST_EXACT
+        )
         shares = each.reshape(-1, len(categories))[indices].mean(0)
         position = Point(*_locate(view, indices)[0].tolist())
         reach = float(view.reach.flat[indices].mean())
-        found.append(Detection(categories[shares.argmax()], mask > 0, position, float(shares.sum()), reach))
+        found.append(
+            Detection(categories[shares.argmax()], mask > 0, position, float(shares.sum()), reach)
+        )
     return tuple(sorted(found, key=lambda it: -it.score * min(1.0, it.mask.mean() / 0.002)))
 
 

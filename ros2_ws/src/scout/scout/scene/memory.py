@@ -64,7 +64,9 @@ class ObjectMemory:
 
     def objects(self) -> tuple[RememberedObject, ...]:
         return tuple(
-            RememberedObject(it.id, it.category, Point(*it.position.tolist()), it.radius_m, it.score)
+            RememberedObject(
+                it.id, it.category, Point(*it.position.tolist()), it.radius_m, it.score
+            )
             for it in self._all()
         )
 
@@ -75,7 +77,9 @@ class ObjectMemory:
         entries, position = self._entries[sighting.category], sighting.position.tolist()
         nearest = min(entries, key=lambda it: math.dist(it.position, position), default=None)
         if nearest:
-            size_m = 0.0 if sighting.category in _LOOSE else max(nearest.radius_m, sighting.radius_m)
+            size_m = (
+                0.0 if sighting.category in _LOOSE else max(nearest.radius_m, sighting.radius_m)
+            )
             if math.dist(nearest.position, position) < 0.15 + 0.12 * range_m + min(size_m / 2, 0.3):
                 return nearest
         entries.append(_Entry(next(self._ids), sighting.category, sighting.position))
@@ -87,14 +91,18 @@ class ObjectMemory:
         optical = transform_points(np.linalg.inv(view.viewpoint.world_from_optical()), positions)
         pixels, inside = view.camera.project(optical)
         margin = 0.06 * view.camera.width
-        inside &= ((pixels > margin) & (pixels < np.array(view.depth_m.shape[::-1]) - margin)).all(1)
+        inside &= ((pixels > margin) & (pixels < np.array(view.depth_m.shape[::-1]) - margin)).all(
+            1
+        )
         pose = view.viewpoint.pose
         for index in np.flatnonzero(inside):
             entry, (column, row) = missed[index], pixels[index].astype(int)
             if view.depth_m[row, column] > 0.9 * optical[index, 2] - 0.1:
                 entry.vote(0.0, 0.6 * _trust(math.dist(entry.position[:2], (pose.x, pose.y))))
                 if entry.score < _FORGOTTEN_BELOW:
-                    self._entries[entry.category] = [it for it in self._entries[entry.category] if it is not entry]
+                    self._entries[entry.category] = [
+                        it for it in self._entries[entry.category] if it is not entry
+                    ]
 
 
 def _trust(range_m: float) -> float:

@@ -25,7 +25,9 @@ class NeuralPerception:
         size, labels = self.config.image_size, self.config.label_size
         camera, viewpoint = observation.camera, observation.viewpoint
         rays = ray_features(camera.resized(size // 8, size // 8), viewpoint)
-        out = self.image_engine.run({"rgb": cv2.resize(observation.rgb, (size, size)), "rays": rays})
+        out = self.image_engine.run(
+            {"rgb": cv2.resize(observation.rgb, (size, size)), "rays": rays}
+        )
         planes = (out[name] for name in ("category", "depth_m", "edge", "reach", "fits"))
         return DenseView(camera.resized(labels, labels), viewpoint, *planes), out
 

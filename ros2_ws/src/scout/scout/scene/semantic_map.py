@@ -21,7 +21,8 @@ class SemanticMap:
         self._explored = np.empty((0, 2), int)  # the low and high corner
 
     def features(self, window: Window) -> Array:
-        features: Array = self._features[self._indices(window.cells)]
+        where = self._indices(window.cells)  # first, as it may replace the arrays
+        features: Array = self._features[where]
         return features
 
     def write(self, window: Window, percept: Percept) -> None:
@@ -33,7 +34,9 @@ class SemanticMap:
         probabilities = percept.cell_categories[seen]
         objects = probabilities[:, FIRST_OBJECT:]
         # An object outranks the wall or floor that shares its cell.
-        category = np.where(objects.max(1) > 0.5, objects.argmax(1) + FIRST_OBJECT, probabilities.argmax(1))
+        category = np.where(
+            objects.max(1) > 0.5, objects.argmax(1) + FIRST_OBJECT, probabilities.argmax(1)
+        )
         hit = percept.view.category_counts(window)[seen].any(-1)
         range_dm = np.where(hit, 10 * np.linalg.norm(window.centres[seen], axis=-1), _NEVER_SEEN_DM)
         layers = (
@@ -51,7 +54,9 @@ class SemanticMap:
         crop = self._layers[y_low : y_high + 1, x_low : x_high + 1]
         fits, category, confidence, closeness = crop.transpose(2, 0, 1).copy()
         first_column, first_row = self._explored[0].tolist()
-        return SemanticGrid(self._cell_m, first_column, first_row, fits, category, confidence, ~closeness)
+        return SemanticGrid(
+            self._cell_m, first_column, first_row, fits, category, confidence, ~closeness
+        )
 
     def _indices(self, cells: Array) -> tuple[Array, Array]:
         """Rows and columns of (..., 2) cells, after making room for them."""
@@ -61,6 +66,9 @@ class SemanticMap:
         if before.any() or after.any():
             before, after = (it + _SPARE_CELLS * (it > 0) for it in (before, after))
             padding = ((before[1], after[1]), (before[0], after[0]), (0, 0))
-            self._features, self._layers = np.pad(self._features, padding), np.pad(self._layers, padding)
+            self._features, self._layers = (
+                np.pad(self._features, padding),
+                np.pad(self._layers, padding),
+            )
             self._corner = self._corner - before
         return cells[..., 1] - self._corner[1], cells[..., 0] - self._corner[0]

@@ -49,7 +49,9 @@ def collect(config: PerceptionConfig, alfred: Path, rooms: Path, out: Path, work
         donors = tuple(choose(rng, by_room[n]) for n in rng.permutation(alike)[:_DONOR_ROOMS])
         visits = config.collect.kitchen_visits if number < 100 else config.collect.visits
         chosen = tuple(choose(rng, episodes) for _ in range(4 if number in held_out else visits))
-        path = out / ("held_out" if number in held_out else "train") / f"FloorPlan{number}.safetensors"
+        path = (
+            out / ("held_out" if number in held_out else "train") / f"FloorPlan{number}.safetensors"
+        )
         jobs.append(_Job(config, path, alfred, rooms, chosen, donors))
     for number in range(config.collect.generated_shards):
         jobs.append(_Job(config, out / "train" / f"generated{number}.safetensors", alfred, rooms))
@@ -61,7 +63,9 @@ def collect(config: PerceptionConfig, alfred: Path, rooms: Path, out: Path, work
 def _collect_shard(job: _Job) -> None:
     rng = np.random.default_rng([job.config.seed, zlib.crc32(job.out.name.encode())])
     sim, writer, config = Simulator(), ShardWriter(job.config.network), job.config.collect
-    for scenario, donors in _ithor_visits(job, rng) if job.episodes else _generated_visits(job, rng):
+    for scenario, donors in (
+        _ithor_visits(job, rng) if job.episodes else _generated_visits(job, rng)
+    ):
         sim.reset(scenario)
         if donors:
             add_clutter(sim, donors, rng)

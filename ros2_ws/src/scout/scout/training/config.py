@@ -36,12 +36,16 @@ class ImageLoopConfig(LoopConfig):
     whole_frame_share: float
 
 
+class MapLoopConfig(LoopConfig):
+    walks: PositiveInt  # at most; each frame of them takes 0.4 MB of memory
+
+
 class PerceptionConfig(_Section):
     seed: int
     network: NetworkConfig
     collect: CollectConfig
     image: ImageLoopConfig
-    map: LoopConfig
+    map: MapLoopConfig
 
 
 def load_config(path: Path) -> PerceptionConfig:

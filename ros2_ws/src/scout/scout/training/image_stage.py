@@ -18,7 +18,9 @@ from scout.training.shards import Shard
 _FROZEN = ("conv1", "bn1", "layer1")  # ImageNet's edge filters serve, and cost most to train
 
 
-def train_image_network(config: PerceptionConfig, shards: Sequence[Shard], checkpoint: Path) -> ImageNetwork:
+def train_image_network(
+    config: PerceptionConfig, shards: Sequence[Shard], checkpoint: Path
+) -> ImageNetwork:
     torch.manual_seed(config.seed)
     network = ImageNetwork(config.network, pretrained=not checkpoint.exists())
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -45,6 +47,12 @@ def weighted_mean(losses: Tensor, weights: Tensor) -> Tensor:
     return (losses * weights).sum() / weights.sum().clamp(min=1e-3)
 
 
+def binary_loss(logit: Tensor, label: Tensor) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(
+        logit.float(), label.float(), reduction="none"
+    )
+
+
 def dense_losses(outputs: DenseOutputs, batch: dict[str, Tensor]) -> Losses:
     category, weights = batch["category"].long(), pixel_weights(batch["root_area"])
     on_objects = weights * (category >= FIRST_OBJECT)
@@ -52,14 +60,14 @@ def dense_losses(outputs: DenseOutputs, batch: dict[str, Tensor]) -> Losses:
     confusion = functional.cross_entropy(logits, category.flatten(), reduction="none")
     depth_error = (outputs.log_depth - batch["depth_m"].float().clamp(0.1, 8).log()).abs()
     floor_is_near = functional.interpolate(batch["rays"][:, 3:], scale_factor=2.0)[:, 0] < 0.5
-
-    def binary(logit: Tensor, label: Tensor) -> Tensor:
-        return functional.binary_cross_entropy_with_logits(logit.float(), label.float(), reduction="none")
-
     return {
         "category": weighted_mean(confusion, weights.flatten()),  # SCOUT eq. 6, as a softmax
         "depth": 3 * weighted_mean(depth_error, weights.sqrt()),
-        "edge": 2 * weighted_mean(binary(outputs.edge, batch["edge"]) * (1 + 4 * batch["edge"]), on_objects),
-        "reach": 0.4 * weighted_mean(binary(outputs.reach, batch["reach"]), on_objects),
-        "fits": 1.5 * weighted_mean(binary(outputs.fits, batch["fits"] / 255), floor_is_near.float()),
+        "edge": 2
+        * weighted_mean(
+            binary_loss(outputs.edge, batch["edge"]) * (1 + 4 * batch["edge"]), on_objects
+        ),
+        "reach": 0.4 * weighted_mean(binary_loss(outputs.reach, batch["reach"]), on_objects),
+        "fits": 1.5
+        * weighted_mean(binary_loss(outputs.fits, batch["fits"] / 255), floor_is_near.float()),
     }

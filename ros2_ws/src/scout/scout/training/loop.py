@@ -35,17 +35,28 @@ def fit(
     """Minimises the sum of the losses. Each step draws its batch from a seed of its own."""
     trained = {name: it for name, it in model.named_parameters() if it.requires_grad}
     groups = [
-        {"params": [it for name, it in trained.items() if ("backbone" in name) == slow], "rate": rate}
+        {
+            "params": [it for name, it in trained.items() if ("backbone" in name) == slow],
+            "rate": rate,
+        }
         for slow, rate in ((True, _BACKBONE_RATE), (False, 1.0))
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=0.03, fused=True)
     done = restore(model, checkpoint, optimizer) if checkpoint.exists() else 0
     recent: Counter[str] = Counter()
     saved_at, saved_step = time.monotonic(), done
-    for step in tqdm(range(done + 1, config.steps + 1), checkpoint.stem, config.steps, initial=done, mininterval=5):
+    for step in tqdm(
+        range(done + 1, config.steps + 1),
+        checkpoint.stem,
+        config.steps,
+        initial=done,
+        mininterval=5,
+    ):
         remaining = (config.steps - step + 1) / (_DECAY_SHARE * config.steps)
         for group in optimizer.param_groups:
-            group["lr"] = config.learning_rate * group["rate"] * min(step / _WARM_UP_STEPS, remaining, 1)
+            group["lr"] = (
+                config.learning_rate * group["rate"] * min(step / _WARM_UP_STEPS, remaining, 1)
+            )
         losses = losses_of(np.random.default_rng([seed, step]))
         optimizer.zero_grad()
         torch.autograd.backward(list(losses.values()))
@@ -59,17 +70,22 @@ def fit(
             recent, saved_at, saved_step = Counter(), time.monotonic(), step
 
 
-def restore(model: nn.Module, checkpoint: Path, optimizer: torch.optim.Optimizer | None = None) -> int:
+def restore(
+    model: nn.Module, checkpoint: Path, optimizer: torch.optim.Optimizer | None = None
+) -> int:
     """Loads a checkpoint, and returns its step."""
     arrays, metadata = read_tensors(checkpoint, _FORMAT, _VERSION)
     tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
     model.load_state_dict({name: tensors[name] for name in model.state_dict()})
     for name, parameter in model.named_parameters():
-        moments = {key.partition(":")[2]: it for key, it in tensors.items() if key.startswith(f"{name}:")}
+        moments = {
+            key.partition(":")[2]: it for key, it in tensors.items() if key.startswith(f"{name}:")
+        }
         if optimizer and moments:
             # The fused optimiser needs its moments laid out in memory as the parameter is.
             optimizer.state[parameter] = {
-                key: torch.empty_like(parameter).copy_(it) if it.dim() else it for key, it in moments.items()
+                key: torch.empty_like(parameter).copy_(it) if it.dim() else it
+                for key, it in moments.items()
             }
     return int(metadata["step"])
 

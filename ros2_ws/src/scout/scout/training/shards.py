@@ -37,8 +37,19 @@ class ShardWriter:
         pose = viewpoint.pose
         row = {
             "walk_step": np.array(walk_step, np.int16),
-            "viewpoint": np.array([pose.x, pose.y, pose.yaw_rad, viewpoint.tilt_rad, viewpoint.height_m]),
-            "intrinsics": np.array([sim.camera.width, sim.camera.height, sim.camera.fx, sim.camera.fy, sim.camera.cx, sim.camera.cy]),
+            "viewpoint": np.array(
+                [pose.x, pose.y, pose.yaw_rad, viewpoint.tilt_rad, viewpoint.height_m]
+            ),
+            "intrinsics": np.array(
+                [
+                    sim.camera.width,
+                    sim.camera.height,
+                    sim.camera.fx,
+                    sim.camera.fy,
+                    sim.camera.cx,
+                    sim.camera.cy,
+                ]
+            ),
             "category": labels.category,
             "depth_m": labels.depth_m.astype(np.float16),
             "edge": labels.edge,

@@ -64,7 +64,9 @@ def add_clutter(sim: Simulator, donors: Sequence[Scenario], rng: Generator) -> N
         surface_z = None if holders[index].pickupable else sim.surfaces.height_near(spot, 0.05)
         spot[2] = spot[2] if surface_z is None else surface_z
         thing = _resting_at(choose(rng, stock), spot, f"clutter {number}", rng)
-        others = np.array([it.shape.corners for it in sim.things if it.pickupable and it is not holders[index]])
+        others = np.array(
+            [it.shape.corners for it in sim.things if it.pickupable and it is not holders[index]]
+        )
         low, high = thing.shape.corners
         if not ((others[:, 0] < high) & (low < others[:, 1])).all(1).any():
             sim.things.append(thing)
@@ -89,7 +91,10 @@ def _resting_at(donated: Placement, spot: Array, id_: str, rng: Generator) -> Th
 
 def _repainted(model: Model, paint: Callable[[Material], Material]) -> Model:
     parts = (
-        replace(part, primitives=tuple(replace(it, material=paint(it.material)) for it in part.primitives))
+        replace(
+            part,
+            primitives=tuple(replace(it, material=paint(it.material)) for it in part.primitives),
+        )
         for part in model.parts
     )
     return replace(model, parts=tuple(parts))

@@ -89,4 +89,6 @@ def _facing(sim: Simulator, target: Thing, rng: Generator) -> Viewpoint:
     dip_rad = math.atan2(CAMERA_HEIGHT_M - centre[2], ranges[index]) + rng.uniform(-0.3, 0.4)
     if rng.random() < 0.1:  # other robots: any yaw, tilt and camera height
         return Viewpoint(pose.turned(rng.uniform(-0.4, 0.4)), dip_rad, rng.uniform(1.1, 1.7))
-    return Viewpoint(pose, LOOK_RAD * int(np.clip(round(dip_rad / LOOK_RAD), -1, 4)), CAMERA_HEIGHT_M)
+    return Viewpoint(
+        pose, LOOK_RAD * int(np.clip(round(dip_rad / LOOK_RAD), -1, 4)), CAMERA_HEIGHT_M
+    )

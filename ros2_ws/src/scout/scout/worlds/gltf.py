@@ -96,7 +96,8 @@ class _Reader:
             primitives=self._mesh(node["mesh"]) if "mesh" in node else (),
             colliders=_boxes(extras.get("colliders")),
             receptacles=_boxes(extras.get("receptacles")),
-            visibility_points=np.reshape(extras.get("visibilityPoints", ()), (-1, 3)) @ _FROM_GLTF.T,
+            visibility_points=np.reshape(extras.get("visibilityPoints", ()), (-1, 3))
+            @ _FROM_GLTF.T,
             rest=rest,
             poses={state: _pose(extras[state]) for state in _STATES if state in extras},
         )
@@ -154,7 +155,9 @@ def _read_image(path: Path) -> Bytes:
 
 
 def _srgb(linear: list[float]) -> Color:
-    red, green, blue = (12.92 * v if v < 0.0031308 else 1.055 * v ** (1 / 2.4) - 0.055 for v in linear)
+    red, green, blue = (
+        12.92 * v if v < 0.0031308 else 1.055 * v ** (1 / 2.4) - 0.055 for v in linear
+    )
     return red, green, blue
 
 

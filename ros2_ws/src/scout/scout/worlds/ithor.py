@@ -66,4 +66,6 @@ def _stream(faucet: Placement) -> Part:
     positions = transform_points(np.linalg.inv(faucet.pose), world)
     sides = [(i, 4, (i + 1) % 4) for i in range(4)] + [(i, (i + 1) % 4, 5) for i in range(4)]
     normals = positions - positions.mean(0)
-    return Part((Primitive(positions, normals, positions[:, :2], np.array(sides), _NO_WATER, _WATER),))
+    return Part(
+        (Primitive(positions, normals, positions[:, :2], np.array(sides), _NO_WATER, _WATER),)
+    )

@@ -13,7 +13,11 @@ from scout.worlds.sight import REACH_M, Sight
 from scout.worlds.surfaces import Surfaces
 from scout.worlds.thing import Thing
 
-_OFFER_ALL_SPOTS = frozenset({"Bowl", "Box", "Cup", "Drawer", "GarbageCan", "Mug", "Pan", "Plate", "Pot"})
+_OFFER_ALL_SPOTS = frozenset(
+    {"Bowl", "Box", "Cup", "Drawer", "GarbageCan", "Mug", "Pan", "Plate", "Pot"}
+)
+_HOLLOW = frozenset({"Structure", "Sink", "Bathtub"})  # their boxes fill the basins in them
+_HEADROOM_M = 0.06  # a volume often stops short of the lid
 _SPOTS_A_SIDE = 9
 _CONTACT_M = 0.012  # colliders are boxes around the true shapes, so slight overlaps aren't real
 _ON_ITS_SIDE = [Rotation.from_euler(axis, math.pi / 2).as_matrix() for axis in "xy"]
@@ -58,6 +62,9 @@ def find_place(
         fits = ~tried.grown(-_CONTACT_M).overlaps(obstacles).any(1)
         if not receptacle.pickupable:  # a knife may stick out of a cup, but not off a table
             fits &= _stands_within(tried, volumes, spots)
+        if receptacle.category in ("Drawer", "Microwave", "Safe"):
+            clear_m = 2 * volumes.extents()[volume_indices[order], 2] + _HEADROOM_M
+            fits &= 2 * box.extents()[0, 2] < clear_m
         if fits.any():
             first = int(fits.argmax())
             pose = turn.copy()
@@ -83,7 +90,7 @@ def _obstacles(things: Sequence[Thing], carried: Sequence[Thing], receptacle: Th
     """Other objects. The furniture's own colliders are too coarse: its volumes stand for it."""
     others = [it for it in things if it not in carried and it is not receptacle]
     solid = [it for it in others if it.pickupable or not it.shape.receptacles]
-    boxes = Boxes.joined(it.shape.colliders for it in solid if it.category != "Structure")
+    boxes = Boxes.joined(it.shape.colliders for it in solid if it.category not in _HOLLOW)
     return boxes[boxes.overlaps(receptacle.shape.receptacles.grown(0.3)).any(1)]
 
 

@@ -145,7 +145,9 @@ class Renderer:
     def _upload(self, primitive: Primitive, material: Material) -> _Call:
         gl = self._gl
         program = self._program(material.texture is not None, material.alpha_mode == "MASK")
-        table = gl.buffer(_packed(np.hstack([primitive.positions, primitive.normals, primitive.uvs])))
+        table = gl.buffer(
+            _packed(np.hstack([primitive.positions, primitive.normals, primitive.uvs]))
+        )
         vertices = gl.vertex_array(
             program,
             [(table, "3f 3f 2f", "position", "normal", "uv")],

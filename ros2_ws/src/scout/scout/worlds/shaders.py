@@ -92,7 +92,8 @@ def header(lights: Sequence[Light], sun: Light | None, textured: bool, cut_out: 
 
 def _term(light: Light, casts_shadow: bool) -> str:
     color, at, axis = (
-        "vec3({:f}, {:f}, {:f})".format(*it) for it in (light.color, light.position, light.direction)
+        "vec3({:f}, {:f}, {:f})".format(*it)
+        for it in (light.color, light.position, light.direction)
     )
     if light.kind == "directional":
         return f"{color} * directional({axis}, {light.shadow_strength * casts_shadow:f})"

@@ -149,7 +149,9 @@ class Simulator:
         spans = (range(min(ends), max(ends) + 1) for ends in zip(start, nearest, strict=True))
         solid = Boxes.joined(it.shape.colliders for it in self.things if not it.pickupable)
         between = itertools.product(*spans)
-        return {start} | {(x, y) for x, y in between if not self.body_touches(solid, lattice_pose(x, y, 0))}
+        return {start} | {
+            (x, y) for x, y in between if not self.body_touches(solid, lattice_pose(x, y, 0))
+        }
 
     def _within(self, volumes: Boxes, owner: Thing) -> list[Thing]:
         in_hand = owner in self.carried

@@ -1,0 +1,46 @@
+"""`scout run`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scout.cli.options import Weights
+from scout.core.action import Observation, Progress, Result
+
+
+def run(
+    text: Annotated[str, typer.Argument(help='Such as "put an apple in the fridge".')],
+    seed: Annotated[int, typer.Option(min=0, help="Chooses the generated room.")] = 0,
+    video: Annotated[Path, typer.Option(help="Camera, mask and map.")] = Path("scout-run.mp4"),
+    weights: Weights = None,
+) -> None:
+    """Do one task in a generated room, in one process. The exit status is 0 if it is done."""
+    from scout.core.goal import Instruction
+    from scout.language.parser import GoalParser
+    from scout.rollout.runner import LocalRunner
+    from scout.rollout.tasks import TaskSpec
+    from scout.rollout.video import TaskVideo
+
+    GoalParser.load().understand(Instruction(text))  # refuses at once, before any engine loads
+    caption = text
+
+    def announce(progress: Progress) -> None:
+        nonlocal caption
+        caption = f"[{progress.index + 1}/{progress.count}] {progress.subgoal}"
+        typer.echo(caption)
+
+    def film(frame: Observation) -> None:
+        grid = runner.scene.state(frame.stamp_ns).grid
+        recording.add(frame.rgb, grid, frame.viewpoint, runner.session.last_mask, caption)
+
+    with TaskVideo(video) as recording:
+        runner = LocalRunner(weights=weights)
+        rollout = runner.run(TaskSpec(seed, text), on_progress=announce, on_frame=film)
+    score, report = rollout.score, rollout.report
+    typer.echo(f"{report.result}: {report.message}")
+    typer.echo(
+        f"{score.conditions_met} of {score.conditions} goal conditions met in {score.steps} steps"
+    )
+    typer.echo(f"video: {video}")
+    raise typer.Exit(0 if score.success and report.result is Result.SUCCEEDED else 1)
