@@ -46,10 +46,10 @@ def module_domain(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
         yield
 
 
-@pytest.fixture
-def params_file(tmp_path: Path) -> Callable[..., Path]:
+@pytest.fixture(scope="session")
+def params_file(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., Path]:
     def write(**parameters: object) -> Path:
-        path = tmp_path / "params.yaml"
+        path = tmp_path_factory.mktemp("params") / "params.yaml"
         path.write_text(yaml.safe_dump({"/**": {"ros__parameters": parameters}}))
         return path
 

@@ -27,7 +27,7 @@ def test_the_agent_can_start_after_the_first_frame_and_names_a_peer_that_dies(do
 
         client.load(TaskSpec())
         kill = bridge.children["bridge"].kill
-        with pytest.raises(PeerError, match=r"navigate|get_outcome"):
+        with pytest.raises(PeerError, match=r"waited 5 s for|navigate has gone"):
             client.execute(instruction, best_guess=False, on_progress=lambda _: kill())
 
 

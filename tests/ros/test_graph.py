@@ -19,17 +19,18 @@ from scout.ros.link import PeerError
 from scout.ros.runner import RosRunner
 
 TIMEOUT_S = 60.0
+MAX_STEPS = 200
 
 
 @pytest.fixture(scope="module")
-def graph(module_domain):
-    with RosRunner() as runner:
+def graph(module_domain, params_file):
+    with RosRunner(params_file(max_steps=MAX_STEPS)) as runner:
         yield runner
 
 
 @pytest.fixture(scope="module")
 def local():
-    return LocalRunner()
+    return LocalRunner(MAX_STEPS)
 
 
 def call(graph, service, request=None):

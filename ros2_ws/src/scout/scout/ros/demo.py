@@ -13,6 +13,7 @@ from scout.ros.task_client import TaskClient
 
 def present_task(link: Link, spec: TaskSpec, video: Path | None, *, start: bool) -> bool:
     """Loads the task's room and, with `start`, has the task done. False if it then isn't."""
+    film = TaskVideo(video) if video else None  # refuses a bad name before the wait
     client = TaskClient(link)
     client.wait_for_graph()
     instruction = client.load(spec)
@@ -22,7 +23,7 @@ def present_task(link: Link, spec: TaskSpec, video: Path | None, *, start: bool)
 
     _say(f"Task: {instruction.text}")
     with ExitStack() as stack:
-        recorder = Recorder(link, stack.enter_context(TaskVideo(video))) if video else None
+        recorder = Recorder(link, stack.enter_context(film)) if film else None
 
         def on_progress(step: Progress) -> None:
             line = f"[{step.index + 1}/{step.count}] {step.subgoal}"

@@ -16,6 +16,8 @@ _PR_SET_PDEATHSIG = 1
 
 def main(name: str) -> NoReturn:
     signals.interrupt_once()
+    # The nodes share the cores, and the idle threads of numpy's BLAS spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         _follow_parent()
         # Imported late, so that Ctrl-C is quiet from the start.

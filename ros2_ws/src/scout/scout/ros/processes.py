@@ -45,6 +45,7 @@ class NodeProcesses:
                 env=os.environ | {PARENT_VARIABLE: str(os.getpid())},
                 stdin=subprocess.DEVNULL,
                 stdout=2,  # the command's standard output may be JSON
+                process_group=0,  # Ctrl-C in a Python that is still starting prints a traceback
             )
             for name in names
         }

@@ -36,4 +36,4 @@ class RosRunner:
         instruction = self.client.load(spec)
         if goal_only:
             instruction = Instruction(instruction.text)
-        return self.client.execute(instruction, best_guess=True)
+        return self.client.execute(instruction, best_guess=bool(spec.split))
