@@ -12,7 +12,7 @@ test: lint
 lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	PYTHONPATH=.venv/typing $(BIN)/mypy
 	$(BIN)/lint-imports
 
 format: setup

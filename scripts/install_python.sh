@@ -35,7 +35,7 @@ if [[ ! -x .venv/bin/pip || ${previous:-$ros} != "$ros" ]]; then
 fi
 echo "$ros" >.venv/ros-source
 
-wanted=$(cat pyproject.toml requirements/common.txt "$lock" scripts/{install_python.sh,ros_env.py} | cksum)
+wanted=$(cat pyproject.toml requirements/*.txt scripts/{install_python.sh,ros_env.py} | cksum)
 [[ $wanted != "$(cat .venv/installed 2>/dev/null)" ]] || exit 0
 
 echo "Installing Python packages"
@@ -47,7 +47,10 @@ if [[ $ros == wheels ]]; then
     sed -i -E 's#"/opt/python/[^"]*"#""#' .venv/share/*/cmake/export_*__rosidl_generator_pyExport.cmake
     AMENT_PREFIX_PATH=$PWD/.venv CMAKE_PREFIX_PATH=$PWD/.venv LD_LIBRARY_PATH='' PYTHONPATH='' \
         .venv/bin/python scripts/ros_env.py
-elif [[ -n ${ROS_DISTRO:-} ]]; then
-    .venv/bin/python scripts/ros_env.py
+else
+    # For mypy alone: no code satisfies the annotations of both numpy 1 and numpy 2.
+    .venv/bin/pip install --quiet --no-deps --upgrade --target .venv/typing \
+        -c requirements/ros-wheels.txt numpy opencv-python-headless
+    [[ -z ${ROS_DISTRO:-} ]] || .venv/bin/python scripts/ros_env.py
 fi
 echo "$wanted" >.venv/installed

@@ -39,7 +39,8 @@ def record() -> None:
     modules = underlay.pop("PYTHONPATH")
     # Not the built `scout` package: the venv imports that from its source.
     for prefix in (install / "scout_interfaces", install / "tf2_msgs"):
-        underlay["LD_LIBRARY_PATH"].append(str(prefix / "lib"))
+        # colcon's setup.bash runs this Python, and skips an entry that it sees spelt the same way.
+        underlay["LD_LIBRARY_PATH"].append(f"{prefix}/lib/")
         modules.append(str(prefix / site.relative_to(sys.prefix)))
     shutil.copy(__file__, site / "scout_ros_env.py")
     hook = f"import scout_ros_env; scout_ros_env.enter({underlay!r})"

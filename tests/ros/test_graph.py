@@ -3,13 +3,13 @@
 import math
 
 import pytest
-from scout.rollout.runner import LocalRunner
 from scout_interfaces.action import ExecuteTask, Interact, Navigate
 from scout_interfaces.srv import QueryMask, Reset
 
 from scout.core.action import Result
 from scout.core.errors import InputError
 from scout.core.goal import Instruction
+from scout.rollout.runner import LocalRunner
 from scout.rollout.tasks import TaskSpec
 from scout.ros import endpoints
 from scout.ros.calls import ActionCall, ServiceCall

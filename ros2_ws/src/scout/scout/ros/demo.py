@@ -46,4 +46,5 @@ def present_task(link: Link, spec: TaskSpec, video: Path | None, *, start: bool)
 
 
 def _say(line: str) -> None:
-    print(line, flush=True)  # under a launcher, standard output is a pipe
+    # In one write, and at once: `ros2 launch` reads a pipe, and repeats a line that comes in parts.
+    print(f"{line}\n", end="", flush=True)

@@ -4,6 +4,7 @@ import ctypes
 import os
 import signal
 import sys
+import warnings
 from importlib import import_module
 from typing import NoReturn
 
@@ -18,6 +19,8 @@ def main(name: str) -> NoReturn:
     signals.interrupt_once()
     # The nodes share the cores, and the idle threads of numpy's BLAS spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Stopping between a goal's acceptance and its start leaves rclpy with such a coroutine.
+    warnings.filterwarnings("ignore", "coroutine .* was never awaited")
     try:
         _follow_parent()
         # Imported late, so that Ctrl-C is quiet from the start.
