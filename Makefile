@@ -1,4 +1,6 @@
 BIN := .venv/bin
+# Not $(BIN)/TOOL: on a system ROS, a tool may come from the system and have no script here.
+RUN := $(BIN)/python -m
 
 .PHONY: demo test lint format setup clean
 .NOTPARALLEL:
@@ -7,17 +9,17 @@ demo: setup
 	$(BIN)/scout up --once --video runs/demo.mp4
 
 test: lint
-	$(BIN)/pytest
+	$(RUN) pytest
 
 lint: setup
-	$(BIN)/ruff check
-	$(BIN)/ruff format --check
-	PYTHONPATH=.venv/typing $(BIN)/mypy
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	PYTHONPATH=.venv/typing $(RUN) mypy
 	$(BIN)/lint-imports
 
 format: setup
-	$(BIN)/ruff check --fix-only
-	$(BIN)/ruff format
+	$(RUN) ruff check --fix-only
+	$(RUN) ruff format
 
 setup:
 	@scripts/install_system.sh
