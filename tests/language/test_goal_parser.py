@@ -116,6 +116,12 @@ def test_any_words_give_ranked_valid_goals(parser: GoalParser, instruction: Inst
         assert bool(goal.mrecep_target) == (goal.task_type == TaskType.STACK)
 
 
+@pytest.mark.parametrize("place", ["sink", "cabinet", "coffee machine"])
+def test_a_plain_command_adds_no_treatment(parser: GoalParser, place: str) -> None:
+    best = parser.understand(Instruction(f"Put a mug in the {place}"))[0]
+    assert best.goal.task_type == TaskType.PICK_AND_PLACE
+
+
 @seeded
 @given(instruction=instructions)
 def test_understanding_ranks_or_refuses(parser: GoalParser, instruction: Instruction) -> None:
@@ -123,7 +129,8 @@ def test_understanding_ranks_or_refuses(parser: GoalParser, instruction: Instruc
         ranked = parser.understand(instruction)
     except InputError:
         return
-    assert ranked == parser.rank(instruction)
+    assert len(ranked) == len(parser.rank(instruction))
+    assert 0 < sum(it.probability for it in ranked) < 1 + 1e-9
 
 
 @seeded

@@ -33,6 +33,9 @@ def evaluate(
     oracle: Annotated[
         str, typer.Option(help="For diagnosis: perception, language or both, with a comma.")
     ] = "",
+    expert: Annotated[
+        bool, typer.Option("--expert", help="Replay the expert's plan, not the agent.")
+    ] = False,
     via: Annotated[
         Via, typer.Option(help="In one process a core, or through the five nodes.")
     ] = Via.PROCESS,
@@ -45,20 +48,23 @@ def evaluate(
     """Score ALFRED's episodes in the built-in simulator."""
     from datetime import datetime
 
-    from scout.evaluation.split import EvalSettings, evaluate as score_split
+    from scout.evaluation.split import EvalSettings
+    from scout.evaluation.split import evaluate as score_split
     from scout.rollout.oracle import oracles_named
     from scout.rollout.tasks import data_folders
 
     oracles = oracles_named(oracle)
     settings = EvalSettings(
-        *data_folders(alfred, rooms), split, sample, seed, goal_only, oracles, weights
+        *data_folders(alfred, rooms), split, sample, seed, goal_only, oracles, weights, expert
     )
     out = out or Path("runs") / f"{split}-{datetime.now():%Y%m%d-%H%M%S}"
     with ExitStack() as stack:
         run = None
         if via is Via.ROS:
-            if oracles or weights:
-                raise InputError("--via ros runs the shipped agent: drop --oracle and --weights")
+            if oracles or weights or expert:
+                raise InputError(
+                    "--via ros runs the shipped agent: drop --oracle, --weights and --expert"
+                )
             from scout.ros.runner import RosRunner
 
             run = stack.enter_context(RosRunner()).run

@@ -24,7 +24,7 @@ class SemanticGrid:
 
 @dataclass(frozen=True)
 class RememberedObject:
-    """Sightings of one category at one place. `score` is the belief, from 0 to 1, that it is real."""
+    """Sightings of one category at one place. `score` is the belief that it is real, 0 to 1."""
 
     id: int
     category: str

@@ -17,6 +17,7 @@ from scout.alfred.episodes import Episode, load_split
 from scout.alfred.metrics import EpisodeScore, summarise
 from scout.core.errors import InputError, ScoutError
 from scout.core.files import atomic_path, read_json, reading, write_json
+from scout.rollout.expert import ExpertRunner
 from scout.rollout.runner import LocalRunner, Rollout
 from scout.rollout.tasks import TaskSpec, load_episode
 from scout.rollout.workers import in_parallel
@@ -38,10 +39,11 @@ class EvalSettings:
     goal_only: bool = False
     oracles: tuple[str, ...] = ()
     weights: Path | None = None
+    expert: bool = False
 
 
 def evaluate(settings: EvalSettings, out: Path, workers: int = 0, run: Run | None = None) -> Record:
-    """Writes `episodes.jsonl` and `summary.json`. `run` replaces the local agent and its workers."""
+    """Writes `episodes.jsonl` and `summary.json`. `run` replaces the local workers."""
     episodes = load_split(settings.alfred, settings.split)
     chosen = _chosen(episodes, settings)
     header = _claim(out, settings, via="ros" if run else "process")
@@ -77,7 +79,7 @@ def _chosen(episodes: Sequence[Episode], settings: EvalSettings) -> list[int]:
 def _claim(out: Path, settings: EvalSettings, via: str) -> Record:
     """Refuses a folder that holds another run's episodes."""
     header = _FORMAT | {
-        key: getattr(settings, key) for key in ("split", "sample", "seed", "goal_only")
+        key: getattr(settings, key) for key in ("split", "sample", "seed", "goal_only", "expert")
     }
     header |= {
         "oracles": sorted(settings.oracles),
@@ -120,6 +122,8 @@ def _results(
 
 @cache
 def _local_run(settings: EvalSettings) -> Run:
+    if settings.expert:
+        return ExpertRunner().run
     return LocalRunner(oracles=settings.oracles, weights=settings.weights).run
 
 

@@ -8,8 +8,7 @@ import numpy as np
 from scout.core.arrays import Array
 from scout.language.slots import CARRIER, OBJECT, PLACE, SLICED, SLOTS, STARTS, TASK, valid_goals
 
-_LITERAL_SHARE = 0.4  # of the probability, when the literal reading is certain
-_LITERAL_SHARPNESS = 4  # how fast that share falls with its doubt
+_LITERAL_SHARPNESS = 4  # how fast the literal reading's share falls with its doubt
 _COMBINATIONS = (
     (TASK, OBJECT, SLICED),
     (TASK, PLACE),
@@ -48,8 +47,8 @@ class Decoder:
     def _familiarity(self) -> Array:
         return familiarity(self.seen_goals)
 
-    def probabilities(self, opinions: Array, *, with_steps: bool) -> Array:
-        """One for each row of `valid_goals()`."""
+    def probabilities(self, opinions: Array, *, with_steps: bool, literal_share: float) -> Array:
+        """One for each row of `valid_goals()`. A certain literal reading gets `literal_share`."""
         weights = self.steps_weights if with_steps else self.text_weights
         by_slot, by_prior = np.split(weights, [len(opinions) * len(SLOTS)])
         sizes = [len(slot) for slot in SLOTS]
@@ -60,7 +59,7 @@ class Decoder:
             return likely
         # ALFRED's writers often leave "heated" unsaid, but a clear command means what it says.
         literal = _softmax(opinions[0][_columns()].sum(0, dtype=np.float64))
-        share = _LITERAL_SHARE * float(literal.max()) ** _LITERAL_SHARPNESS
+        share = literal_share * float(literal.max()) ** _LITERAL_SHARPNESS
         return (1 - share) * likely + share * literal
 
 

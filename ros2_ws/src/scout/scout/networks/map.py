@@ -86,7 +86,7 @@ class MapNetwork(nn.Module):
         return attended
 
     def _attend_to_memory(self, queries: Tensor, inputs: MapInputs) -> Tensor:
-        """Temporal cross-attention, SCOUT eq. 3, then a gate: cells out of view keep their state."""
+        """Temporal cross-attention, SCOUT eq. 3, then a gate that is shut out of view."""
         batch, rows, columns, _ = queries.shape
         planes = [it.permute(0, 3, 1, 2) for it in (queries, inputs.previous)]
         local = self.neighbours(torch.cat(planes, 1)).permute(0, 2, 3, 1).relu()

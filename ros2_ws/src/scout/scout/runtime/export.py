@@ -1,7 +1,6 @@
 """Exports the networks to ONNX, with static shapes and stock operators."""
 
-import logging
-import warnings
+import sys
 from pathlib import Path
 
 import torch
@@ -52,10 +51,8 @@ def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
 
 
 def export_onnx(weights: Weights, folder: Path) -> None:
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     for stage, (step, example) in torch_steps(weights).items():
-        with atomic_path(folder / f"{stage}.onnx") as scratch, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # the exporter's notes are about torch's own internals
+        with atomic_path(folder / f"{stage}.onnx") as scratch:
             torch.onnx.export(
                 step.eval(),
                 example,
@@ -65,3 +62,7 @@ def export_onnx(weights: Weights, folder: Path) -> None:
                 external_data=False,
                 verbose=False,
             )
+
+
+if __name__ == "__main__":
+    export_onnx(Weights.load(Path(sys.argv[1])), Path(sys.argv[2]))

@@ -43,7 +43,7 @@ class Window:
         return in_view
 
     def histogram(self, points: Array, bins: Array, bin_count: int) -> Array:
-        """(rows, columns, bin_count): how many of the base-frame points fall in each slot's bins."""
+        """(rows, columns, bin_count): how many base-frame points fall in each slot's bins."""
         rows, columns = self.shape
         ahead = np.rint(points[..., 0] / self._config.cell_m).astype(int)
         left = np.rint(points[..., 1] / self._config.cell_m).astype(int) + columns // 2

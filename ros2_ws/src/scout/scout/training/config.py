@@ -32,6 +32,7 @@ class LoopConfig(_Section):
 
 
 class ImageLoopConfig(LoopConfig):
+    pretrained: bool = True  # start from ImageNet weights, fetched from Hugging Face
     crop_size: PositiveInt
     whole_frame_share: float
 

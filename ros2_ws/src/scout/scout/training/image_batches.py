@@ -35,7 +35,7 @@ class ImageBatches:
         self._category_odds = weights / weights.sum()
 
     def draw(self, rng: Generator) -> dict[str, Tensor]:
-        """`rgb`, `rays` and the labels. A batch of whole frames has as many pixels as one of crops."""
+        """`rgb`, `rays` and the labels. Every batch has about as many pixels."""
         crop = self._config.crop_size // PIXEL_STRIDE
         size = self._size if rng.random() < self._config.whole_frame_share else crop
         count = max(round(self._config.batch * (crop / size) ** 2), 1)

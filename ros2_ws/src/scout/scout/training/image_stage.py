@@ -22,8 +22,8 @@ def train_image_network(
     config: PerceptionConfig, shards: Sequence[Shard], checkpoint: Path
 ) -> ImageNetwork:
     torch.manual_seed(config.seed)
-    network = ImageNetwork(config.network, pretrained=not checkpoint.exists())
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network = ImageNetwork(config.network, config.image.pretrained and not checkpoint.exists())
+    network.to(memory_format=torch.channels_last)
     for name in _FROZEN:
         network.backbone.get_submodule(name).requires_grad_(False).eval()
     batches = ImageBatches(shards, config.image)

@@ -26,7 +26,7 @@ def train_map_networks(
 
     def losses_of(rng: Generator) -> Losses:
         batch = batched([walks[index] for index in rng.integers(len(walks), size=config.map.batch)])
-        return _joint_losses(networks, batch)
+        return joint_losses(networks, batch)
 
     fit(
         nn.ModuleList([networks.map, networks.short_term]),
@@ -61,11 +61,13 @@ def unroll(networks: PerceptionNetworks, batch: Walk) -> tuple[MapOutputs, Tenso
     return out, networks.short_term(torch.cat([batch["statistics"], out.pooled], -1))
 
 
-def _joint_losses(networks: PerceptionNetworks, batch: Walk) -> Losses:
+def joint_losses(networks: PerceptionNetworks, batch: Walk) -> Losses:
     """SCOUT eq. 7, with the planner's loss beside it."""
     out, manipulability = unroll(networks, batch)
     static = networks.image.static_queries
-    similarity = batch["pixels"] @ (static.weight.flatten(1) + out.query_offsets).mT + static.bias
+    similarity = batch["pixels"] @ (
+        static.weight.flatten(1) + out.query_offsets
+    ).mT + static.get_parameter("bias")
     in_view, near = batch["in_view"], batch["centres"].norm(dim=-1) < _NEAR_M
     return {
         "map": 0.3

@@ -46,8 +46,8 @@ def _walks(
 ) -> list[Walk]:
     rng = np.random.default_rng(config.seed)
     walks = [(shard, frames) for shard in shards for frames in shard.walks()]
-    chosen = rng.permutation(len(walks))[: config.map.walks]
+    chosen = [walks[index] for index in rng.permutation(len(walks))[: config.map.walks]]
     return [
-        prepare_walk(perception, *walks[index], rng)
-        for index in tqdm(chosen, "walks", mininterval=5)
+        prepare_walk(perception, shard, frames, rng)
+        for shard, frames in tqdm(chosen, "walks", mininterval=5)
     ]

@@ -23,7 +23,7 @@ _KNOWN_BY_COLOR = ("Apple", "Bread", "Egg", "Lettuce", "Potato", "Tomato", "Bask
 
 
 def choose(rng: Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def restyled(room: Room, donors: Sequence[Scenario], rng: Generator) -> Room:

@@ -85,7 +85,8 @@ def _facing(sim: Simulator, target: Thing, rng: Generator) -> Viewpoint:
     suitable = (np.abs(bearings - headings * math.pi / 2) < 0.5) & (ranges > _RANGE_M[0])
     weights = (suitable & (ranges < _RANGE_M[1])) / (ranges + 0.1) ** 2 + 1e-6 / (ranges + 0.1) ** 4
     index = rng.choice(len(cells), p=weights / weights.sum())
-    pose = lattice_pose(*cells[index].tolist(), int(headings[index]))
+    x, y = cells[index].tolist()
+    pose = lattice_pose(x, y, int(headings[index]))
     dip_rad = math.atan2(CAMERA_HEIGHT_M - centre[2], ranges[index]) + rng.uniform(-0.3, 0.4)
     if rng.random() < 0.1:  # other robots: any yaw, tilt and camera height
         return Viewpoint(pose.turned(rng.uniform(-0.4, 0.4)), dip_rad, rng.uniform(1.1, 1.7))

@@ -67,7 +67,7 @@ class _Reader:
             if entry["on"] or entry["switch"] in lamps
         )
         sky, sides, ground = (tuple(extras["ambient"][key]) for key in ("sky", "equator", "ground"))
-        movables = {}
+        movables: dict[str, Model] = {}
         for node in nodes:
             if names := node["extras"].get("alfredNames"):
                 movables |= dict.fromkeys(names, self._model(node))

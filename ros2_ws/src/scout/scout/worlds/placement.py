@@ -91,7 +91,7 @@ def _obstacles(things: Sequence[Thing], carried: Sequence[Thing], receptacle: Th
     others = [it for it in things if it not in carried and it is not receptacle]
     solid = [it for it in others if it.pickupable or not it.shape.receptacles]
     boxes = Boxes.joined(it.shape.colliders for it in solid if it.category not in _HOLLOW)
-    return boxes[boxes.overlaps(receptacle.shape.receptacles.grown(0.3)).any(1)]
+    return boxes[np.flatnonzero(boxes.overlaps(receptacle.shape.receptacles.grown(0.3)).any(1))]
 
 
 def _stands_within(boxes: Boxes, volumes: Boxes, spots: Array) -> Array:

@@ -43,7 +43,7 @@ class _Call:
 def _context() -> moderngl.Context:
     """One a process, so that several renderers don't fight over the current context."""
     try:
-        context = moderngl.create_context(standalone=True, backend="egl")  # type: ignore[arg-type]
+        context = moderngl.create_context(standalone=True, backend="egl")
     except Exception as error:  # glcontext raises the bare base class
         hint = "install Mesa, such as Debian's libegl1, libgl1 and libgl1-mesa-dri"
         raise SetupError(f"no OpenGL through EGL ({error}): {hint}") from error

@@ -46,7 +46,8 @@ float local(vec3 at, float falloff, vec3 axis, float rim) {
     vec3 ray = at - place;
     float squared = dot(ray, ray), reach = squared * falloff, inverse = inversesqrt(squared);
     float fade = clamp(2.78 - 2.78 * reach, 0.0, 1.0) / (1.0 + 25.0 * reach);
-    if (rim >= -1.0) fade *= clamp((-dot(ray, axis) * inverse - rim) * (4.0 / (1.0 - rim)), 0.0, 1.0);
+    float inside = (-dot(ray, axis) * inverse - rim) * (4.0 / (1.0 - rim));
+    if (rim >= -1.0) fade *= clamp(inside, 0.0, 1.0);
     return max(dot(n, ray), 0.0) * inverse * fade;
 }
 
@@ -59,12 +60,14 @@ void main() {
     if (paint.a < 0.5) discard;
 #endif
     n = normalize(facing);
-    shade = 1.0 - texture(sun_depth, (sun_from_world * vec4(place + 0.03 * n, 1.0)).xyz * 0.5 + 0.5);
+    vec4 from_sun = sun_from_world * vec4(place + 0.03 * n, 1.0);
+    shade = 1.0 - texture(sun_depth, from_sun.xyz * 0.5 + 0.5);
     vec3 direct = vec3(0.0) ADD_LIGHTS;
     vec3 diffuse = mix(ambient[1], n.z > 0.0 ? ambient[0] : ambient[2], abs(n.z));
     float metal = surface[1].a;
     vec3 sheen = mix(vec3(0.22), paint.rgb, metal) * (0.35 + 0.45 * diffuse + 0.2 * direct);
-    color = vec4(0.78 * (1.0 - metal) * paint.rgb * (diffuse + direct) + sheen + surface[1].rgb, paint.a);
+    vec3 matte = 0.78 * (1.0 - metal) * paint.rgb * (diffuse + direct);
+    color = vec4(matte + sheen + surface[1].rgb, paint.a);
     truth = uvec2(thing, uint(1000.0 / gl_FragCoord.w));
 }
 """

@@ -31,8 +31,8 @@ class Sight:
         ids, count = self.frame.things + 1, len(self.things) + 1
         shared = np.bincount(ids[mask], minlength=count)[1:]
         union = np.bincount(ids.ravel(), minlength=count)[1:] + mask.sum() - shared
-        for index in np.lexsort((-shared, -shared / np.maximum(union, 1))):
-            thing = self.things[index]
+        for index in np.lexsort((-shared, -shared / np.maximum(union, 1))).tolist():
+            thing: Thing = self.things[index]
             known = thing.category != "Floor"  # ALFRED's rooms have no floor object
             if shared[index] and known and thing not in carried and thing.properties & _INTERACTIVE:
                 return thing

@@ -164,7 +164,7 @@ class Simulator:
         near = Boxes.between(corners[:, 0], corners[:, 1]).overlaps(volumes).any(1)
         return [
             thing
-            for thing, is_near in zip(loose, near, strict=True)
+            for thing, is_near in zip(loose, np.ravel(near), strict=True)
             if is_near and thing.model.bounds.moved(thing.pose).overlaps(volumes).any()
         ]
 
