@@ -46,5 +46,4 @@ def present_task(link: Link, spec: TaskSpec, video: Path | None, *, start: bool)
 
 
 def _say(line: str) -> None:
-    # In one write, and at once: `ros2 launch` reads a pipe, and repeats a line that comes in parts.
-    print(f"{line}\n", end="", flush=True)
+    print(line, flush=True)  # under a launcher, standard output is a pipe
