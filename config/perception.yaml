@@ -11,13 +11,13 @@ collect:
   stills_a_visit: 24
   walk_length: 12
 image:
-  steps: 22000
+  steps: 19000
   batch: 16
   learning_rate: 0.002
   crop_size: 160
   whole_frame_share: 0.25
 map:
-  walks: 1400
-  steps: 2000
+  walks: 1000
+  steps: 1500
   batch: 4
   learning_rate: 0.003

@@ -7,7 +7,7 @@ from scout.core.files import shipped
 from scout.networks.perception import PerceptionNetworks
 from scout.runtime.weights import Weights
 from scout.scene.perception import NeuralPerception
-from scout.training.config import LoopConfig, load_config
+from scout.training.config import LoopConfig, PerceptionConfig
 from scout.training.image_batches import ImageBatches
 from scout.training.image_stage import dense_losses, train_image_network
 from scout.training.loop import fit
@@ -18,7 +18,7 @@ from scout.training.walks import prepare_walk
 from scout.worlds.generated.tasks import generate_task
 from scout.worlds.simulator import Simulator
 
-SHIPPED = load_config(shipped("config") / "perception.yaml")
+SHIPPED = PerceptionConfig.read(shipped("config") / "perception.yaml")
 SMALL = {"steps": 12, "batch": 2, "learning_rate": 0.02}
 CONFIG = SHIPPED.model_copy(
     update={
@@ -53,7 +53,7 @@ def test_a_misspelt_key_is_refused_by_name(tmp_path):
         (shipped("config") / "perception.yaml").read_text().replace("crop_size", "crop_sise")
     )
     with pytest.raises(InputError, match="crop_sise"):
-        load_config(path)
+        PerceptionConfig.read(path)
 
 
 def test_the_image_stage_lowers_its_loss(shard, tmp_path):

@@ -19,7 +19,7 @@ def collect(
     """Gather labelled frames from the train rooms, for `scout train perception`."""
     from scout.rollout.tasks import data_folders
     from scout.training.collect import collect as collect_frames
-    from scout.training.config import load_config
+    from scout.training.config import PerceptionConfig
 
-    settings = load_config(config or shipped("config") / "perception.yaml")
+    settings = PerceptionConfig.read(config or shipped("config") / "perception.yaml")
     collect_frames(settings, *data_folders(alfred, rooms), out, workers)

@@ -33,8 +33,8 @@ def perception(
     config: Config = None,
 ) -> None:
     """The scene model and the short-term planner."""
-    from scout.training.config import load_config
+    from scout.training.config import PerceptionConfig
     from scout.training.perception import train_perception
 
-    settings = load_config(config or shipped("config") / "perception.yaml")
+    settings = PerceptionConfig.read(config or shipped("config") / "perception.yaml")
     typer.echo(json.dumps(train_perception(settings, frames, checkpoints, out), indent=2))

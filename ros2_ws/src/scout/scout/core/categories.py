@@ -17,6 +17,7 @@ FIXTURES = tuple(
 OTHER = "Other"  # walls, and whatever has no category of its own
 FLOOR = "Floor"
 HELD = "Held"  # the object in the robot's own hand, which must stay out of the map
+CHANGED = "Changed"  # not a category, but a mask query: what moved while the camera stood still
 
 CATEGORIES = (OTHER, FLOOR, HELD, *PICKUPABLE, *FIXTURES)
 CATEGORY_INDEX = {name: index for index, name in enumerate(CATEGORIES)}
@@ -25,6 +26,7 @@ FIRST_OBJECT = CATEGORY_INDEX[HELD] + 1
 
 CONTAINERS = frozenset({"Cabinet", "Drawer", "Fridge", "Microwave", "Safe"})  # start closed
 KNIVES = ("Knife", "ButterKnife")
+SMALL = frozenset({*PICKUPABLE, "DeskLamp", "Faucet", "StoveBurner", "ToiletPaperHanger"})
 LAMPS = ("DeskLamp", "FloorLamp")
 
 

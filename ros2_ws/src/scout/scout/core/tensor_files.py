@@ -21,6 +21,6 @@ def read_tensors(path: Path, name: str, version: int) -> tuple[dict[str, Array],
             for key, wanted in format_header(name, version).items():
                 if metadata.get(key) != wanted:
                     raise InputError(f"{path}: its {key} is {metadata.get(key)}, not {wanted}")
-            return {key: file.get_tensor(key) for key in file.keys()}, metadata  # noqa: SIM118
+            return file.get_tensors(), metadata
     except SafetensorError as error:
         raise InputError(f"{path}: not a whole safetensors file ({error})") from error

@@ -4,18 +4,18 @@ import json
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from scout.core.arrays import Array
 from scout.core.errors import InputError
 from scout.core.files import atomic_path, reading
+from scout.core.tensor_files import format_header, read_tensors
 from scout.language.decoder import Decoder
 from scout.language.scorer import LinearHead, LinearScorer
 from scout.language.slots import SLOTS, WIDTH
 
 FORMAT = "scout-language"
-VERSION = "1"  # goes up with any change to the features, which the file knows only as hashes
+VERSION = 1  # goes up with any change to the features, which the file knows only as hashes
 
 
 def write_model(path: Path, scorer: LinearScorer, decoder: Decoder) -> None:
@@ -27,9 +27,7 @@ def write_model(path: Path, scorer: LinearScorer, decoder: Decoder) -> None:
         "decoder.text_weights": decoder.text_weights.astype(np.float32),
         "decoder.steps_weights": decoder.steps_weights.astype(np.float32),
     }
-    metadata = {
-        "format": FORMAT,
-        "version": VERSION,
+    metadata = format_header(FORMAT, VERSION) | {
         "slots": json.dumps(SLOTS),
         "vocabulary": " ".join(sorted(scorer.vocabulary)),
     }
@@ -38,14 +36,10 @@ def write_model(path: Path, scorer: LinearScorer, decoder: Decoder) -> None:
 
 
 def read_model(path: Path) -> tuple[LinearScorer, Decoder]:
+    tensors, metadata = read_tensors(path, FORMAT, VERSION)
     with reading(path):
-        try:
-            with safe_open(path, "numpy") as file:
-                metadata = file.metadata() or {}
-                _check(path, metadata)
-                tensors = file.get_tensors()
-        except SafetensorError as error:
-            raise InputError(f"{path}: not a safetensors file ({error})") from error
+        if metadata["slots"] != json.dumps(SLOTS):
+            raise InputError(f"{path}: trained for other categories; run `scout train language`")
         vocabulary = frozenset(metadata["vocabulary"].split())
         heads = (_unpacked(name, tensors) for name in ("literal", "text", "steps"))
         return LinearScorer(vocabulary, *heads), Decoder(
@@ -53,16 +47,6 @@ def read_model(path: Path) -> tuple[LinearScorer, Decoder]:
             tensors["decoder.text_weights"],
             tensors["decoder.steps_weights"],
         )
-
-
-def _check(path: Path, metadata: dict[str, str]) -> None:
-    name, version = metadata.get("format"), metadata.get("version")
-    if (name, version) != (FORMAT, VERSION):
-        raise InputError(
-            f"{path}: expected format {FORMAT} version {VERSION}, found {name} version {version}"
-        )
-    if metadata["slots"] != json.dumps(SLOTS):
-        raise InputError(f"{path}: trained for other categories; run `scout train language`")
 
 
 def _packed(name: str, head: LinearHead) -> dict[str, Array]:

@@ -51,7 +51,7 @@ class MapNetwork(nn.Module):
         self.neighbours = nn.Conv2d(2 * channels, channels, 3, padding=1)
         self.update = perceptron(3 * channels, 2 * channels, 2 * channels)
         self.head = perceptron(channels, 4 * channels, len(CATEGORIES) + 1)
-        self.vote_gain = nn.Parameter(torch.ones(1))
+        self.vote_gain = nn.Parameter(torch.full((len(CATEGORIES),), 1.3))
         self.mask_query = perceptron(channels, 2 * channels, pixel_channels)
         for name, parameter in self.mask_query.named_parameters():
             if name.startswith("2."):  # training starts from the static queries

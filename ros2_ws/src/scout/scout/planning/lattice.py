@@ -18,6 +18,7 @@ _MARGIN = 2  # unknown cells around the explored area
 _UNKNOWN_FITS = 0.6
 _IMPASSABLE_BELOW = 0.2
 _BUMP_COST = 30.0  # in steps: an episode can afford few failures
+_WARINESS = 0.3  # how much dearer each bump makes the next
 
 
 class Lattice:
@@ -32,7 +33,9 @@ class Lattice:
         self.costs = np.full(self.shape, np.inf)
         if len(start):
             costs, self._previous = dijkstra(
-                self._graph(), indices=start[0], return_predecessors=True
+                self._graph(_BUMP_COST * (1 + _WARINESS * len(request.blocked))),
+                indices=start[0],
+                return_predecessors=True,
             )
             self.costs = costs.reshape(self.shape)
 
@@ -81,9 +84,9 @@ class Lattice:
         fits[[0, -1]] = fits[:, [0, -1]] = 0  # so that no edge wraps around
         return fits
 
-    def _graph(self) -> csr_array:
+    def _graph(self, bump_cost: float) -> csr_array:
         targets = _neighbours(self.shape)
-        entering = 1 - _BUMP_COST * np.log(np.maximum(self.fits, 1e-3))
+        entering = 1 - bump_cost * np.log(np.maximum(self.fits, 1e-3))
         entering[self.fits < _IMPASSABLE_BELOW] = np.inf
         weights = np.ones(targets.shape)
         weights[:, 0] = entering.ravel()[targets[:, 0] % entering.size]

@@ -11,6 +11,7 @@ from scout.policy.habits import stance_band_m
 
 _INTERRUPT_MANIPULABILITY = 0.7
 _INTERRUPT_SCORE = 0.75
+_INTERRUPT_BELIEF = 0.5  # earlier views must agree too
 _LEAST_REACH = 0.3
 _SAME_PLACE_M = 0.3
 _NEAR_M = 0.5
@@ -59,6 +60,8 @@ def interrupt(body: Body, want: Want) -> Iterator[Detection]:
     for it in offer(body, want, _INTERRUPT_SCORE):
         if not (near_m <= pose.distance_to(it.position) <= far_m and _well_framed(it)):
             return
+        if _belief(body, want, it) < _INTERRUPT_BELIEF:
+            return
         yield it
 
 
@@ -81,6 +84,12 @@ def approach(
         body.look_at(target)
         want.tried_from.append(body.stance.pose)
         yield from offer(body, want, least_score)
+
+
+def _belief(body: Body, want: Want, detection: Detection) -> float:
+    alike = (it for it in body.remembered() if it.category in want.categories)
+    there = (it for it in alike if math.dist(it.position, detection.position) < _NEAR_M)
+    return max((it.score for it in there), default=0.0)
 
 
 def _well_framed(detection: Detection) -> bool:

@@ -39,7 +39,7 @@ class Parts:
 class Body:
     def __init__(self, parts: Parts, cancelled: Callable[[], bool]) -> None:
         self._parts, self._cancelled = parts, cancelled
-        self.steps = 0
+        self.arrived = False
         self.stances: dict[Stance, None] = {}  # every one so far, in order
         self._blocked: list[Pose2D] = []
         self._stuck_looks: set[Stance] = set()
@@ -155,7 +155,6 @@ class Body:
         if self._cancelled():
             raise TaskEndedError(Result.CANCELLED, "the task was cancelled")
         outcome = action()
-        self.steps += 1
         self._record(outcome)
         return outcome.status is Status.DONE
 

@@ -1,15 +1,17 @@
 """Small moves from one stance: doors, and finding again what was just put down."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+
+import numpy as np
 
 from scout.core.action import Verb
 from scout.core.arrays import Mask
-from scout.core.categories import CONTAINERS, PICKUPABLE
+from scout.core.categories import CHANGED, CONTAINERS, PICKUPABLE
 from scout.core.scene import Detection
 from scout.policy.body import Body, Stance
+
+_FEWEST_PIXELS = 40
 
 
 @dataclass(frozen=True)
@@ -26,27 +28,19 @@ def open_up(body: Body, receptacle: Detection) -> Detection | None:
     """The receptacle as it looks once open, or None if it wouldn't open."""
     if receptacle.category not in CONTAINERS:
         return receptacle
-    neighbours = [
-        it for it in body.see([receptacle.category]) if _iou(it.mask, receptacle.mask) < 0.3
-    ]
     if not body.act(Verb.OPEN, receptacle):
         return None
-    # A door swings away from where it was, so it is known by not being one of its neighbours.
-    moved = [_without(it, neighbours) for it in body.see([receptacle.category])]
-    near = [it for it in moved if math.dist(it.position, receptacle.position) < 1 and it.mask.any()]
-    return max(
-        near,
-        key=lambda it: it.mask.sum() + 2 * (it.mask & receptacle.mask).sum(),
-        default=receptacle,
-    )
+    # Of a row of alike doors, the one that opened is the one whose pixels changed.
+    changed = _union(body.see([CHANGED]), receptacle)
+    recognised = changed & _union(body.see([receptacle.category]), receptacle)
+    mask = recognised if recognised.sum() > 0.15 * changed.sum() else changed
+    return replace(receptacle, mask=mask) if mask.sum() >= _FEWEST_PIXELS else receptacle
 
 
 def shut(body: Body, receptacle: Detection, opening: Detection) -> bool:
     if receptacle.category not in CONTAINERS:
         return True
-    return body.act(Verb.CLOSE, opening) or (
-        opening is not receptacle and body.act(Verb.CLOSE, receptacle)
-    )
+    return body.act(Verb.CLOSE, opening) or body.act(Verb.CLOSE, receptacle)
 
 
 def deposit(body: Body, receptacle: Detection, held: str) -> Deposit | None:
@@ -54,27 +48,37 @@ def deposit(body: Body, receptacle: Detection, held: str) -> Deposit | None:
     opening = open_up(body, receptacle)
     if opening is None:
         return None
-    before = body.see(PICKUPABLE)
+    before = _union(body.see(PICKUPABLE), receptacle)
     if not body.act(Verb.PUT, opening):
         shut(body, receptacle, opening)
         return None
-    return Deposit(body.stance, receptacle, opening, _newcomer(body, before, held))
+    item = _newcomer(body, before, held)
+    # The mask for closing the door must not select what now stands behind it.
+    clear = opening.mask & ~_union((*body.see(PICKUPABLE), *body.see([CHANGED])), opening)
+    if clear.sum() >= _FEWEST_PIXELS:
+        opening = replace(opening, mask=clear)
+    return Deposit(body.stance, receptacle, opening, item)
 
 
-def _newcomer(body: Body, before: tuple[Detection, ...], category: str) -> Detection | None:
+def _newcomer(body: Body, before: Mask, category: str) -> Detection | None:
     """The object that wasn't there a frame ago, even if it is taken for something else."""
-    fresh = []
-    for bonus, found in ((3.0, body.see([category])), (1.0, body.see(PICKUPABLE))):
-        for it in found:
-            new = replace(_without(it, before), category=category)
-            if new.mask.sum() > min(0.25 * it.mask.sum(), 0.002 * it.mask.size):
-                fresh.append((bonus * it.score * (0.1 + it.reach) * new.mask.sum(), new))
-    return max(fresh, key=lambda pair: pair[0], default=(0, None))[1]
+    changes, alike, loose = body.see([CHANGED]), body.see([category]), body.see(PICKUPABLE)
+    # The held object may have hidden the spot where it landed; then no change shows there.
+    uncovered = [replace(it, mask=it.mask & ~before) for it in (*alike, *loose)]
+
+    def merit(it: Detection) -> float:
+        agreement = sum(weight * (it.mask & _union(group, it)).sum() for weight, group in cues)
+        return float(agreement / np.sqrt(it.mask.sum()))
+
+    cues = ((2, changes), (2, alike), (1, loose))
+    best = max(
+        (it for it in (*changes, *uncovered) if it.mask.sum() >= _FEWEST_PIXELS),
+        key=merit,
+        default=None,
+    )
+    return best and replace(best, category=category)
 
 
-def _without(detection: Detection, others: Sequence[Detection]) -> Detection:
-    return replace(detection, mask=reduce(lambda mask, it: mask & ~it.mask, others, detection.mask))
-
-
-def _iou(a: Mask, b: Mask) -> float:
-    return float((a & b).sum() / max((a | b).sum(), 1))
+def _union(detections: Sequence[Detection], like: Detection) -> Mask:
+    union: Mask = np.logical_or.reduce([np.zeros_like(like.mask), *(it.mask for it in detections)])
+    return union

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 from scout.core.action import Result, Verb
@@ -10,7 +11,7 @@ from scout.core.geometry import Point
 from scout.core.goal import Skill, Subgoal
 from scout.core.scene import Detection
 from scout.policy.approach import Want, offer
-from scout.policy.body import Body, TaskEndedError
+from scout.policy.body import Body, Stance, TaskEndedError
 from scout.policy.habits import hiding_places
 from scout.policy.hands import Deposit, deposit, open_up, shut
 from scout.policy.search import FAINT, LIKELY, SURE, Search
@@ -19,12 +20,15 @@ _MOST_CONTAINERS = 10  # of one group, opened in search of an object
 
 
 class Skills:
-    def __init__(self, body: Body, reconsider: Callable[[], None]) -> None:
-        """`reconsider` is called when the whole room has been explored in vain."""
+    def __init__(self, body: Body, reconsider: Callable[[], None], may_guess: bool) -> None:
+        """`reconsider` is called when the whole room has been explored in vain.
+
+        Only with `may_guess` does the robot act on what is probably something else.
+        """
         self._body, self._search, self._reconsider = body, Search(body), reconsider
-        self._held = ""
+        self._may_guess, self._held = may_guess, ""
         self._delivery: Deposit | None = None
-        self._slices_at: Point | None = None
+        self._sliced: tuple[Stance, Detection] | None = None
         self._open_door: Deposit | None = None  # of the container where the last find was
 
     def perform(self, subgoal: Subgoal) -> None:
@@ -49,8 +53,8 @@ class Skills:
             )
         elif delivery and delivery.item:
             want.excluded.append(delivery.item.position)
-        if self._slices_at and categories[0].endswith("Sliced"):
-            known = self._slices(categories[0], self._slices_at, want.excluded)
+        if self._sliced and categories[0].endswith("Sliced"):
+            known = self._slices(categories[0], *self._sliced)
         self._act_on_first(Verb.PICK_UP, chain(known, self._find(want)))
         self._held = categories[0]
         door, self._open_door = self._open_door, None
@@ -74,7 +78,8 @@ class Skills:
         self._deposit_in(chain(offer(self._body, want, SURE), self._find(want)))
 
     def _slice(self, categories: tuple[str, ...]) -> None:
-        self._slices_at = self._act_on_first(Verb.SLICE, self._find(Want(categories))).position
+        whole = self._act_on_first(Verb.SLICE, self._find(Want(categories)))
+        self._sliced = self._body.stance, whole
 
     def _switch_on(self, categories: tuple[str, ...]) -> None:
         self._act_on_first(Verb.TOGGLE_ON, self._find(Want(categories, failures_allowed=3)))
@@ -98,12 +103,12 @@ class Skills:
         self._body.act(Verb.TOGGLE_OFF, tap)
         self._take_back(basin)
 
-    def _slices(self, category: str, place: Point, excluded: list[Point]) -> Iterator[Detection]:
-        # Fresh slices can still look like the whole thing.
-        for categories in ((category,), (category, category.removesuffix("Sliced"))):
-            pile = Want(categories, place, excluded)
-            yield from offer(self._body, pile, FAINT)
-            yield from self._search.at(pile, place, tries=1)
+    def _slices(self, category: str, stance: Stance, whole: Detection) -> Iterator[Detection]:
+        """Fresh slices can still look like the whole thing, and lie where it lay."""
+        if self._body.return_to(stance):
+            yield replace(whole, category=category)
+        for categories in ((category,), (category, whole.category)):
+            yield from self._search.at(Want(categories, whole.position), whole.position, tries=1)
 
     def _taps(self, basin: Point) -> Iterator[Detection]:
         want = Want(("Faucet",), failures_allowed=3)
@@ -140,17 +145,19 @@ class Skills:
         yield from search.turn_around(want)
         yield from search.explore(want, SURE)
         self._reconsider()
+        doubtful = LIKELY if self._may_guess else SURE
         want.tried_from.clear()
-        yield from search.remembered(want, LIKELY, Counter())
+        yield from search.remembered(want, doubtful, Counter())
         if loose:
-            yield from self._in_containers(want)
-        yield from search.explore(want, LIKELY, look_up=True)
-        want.tried_from.clear()
-        yield from search.remembered(want, FAINT, Counter())
+            yield from self._in_containers(want, doubtful)
+        yield from search.explore(want, doubtful, look_up=True)
+        if self._may_guess:
+            want.tried_from.clear()
+            yield from search.remembered(want, FAINT, Counter())
         result = Result.INTERACTION_FAILED if want.failed_at else Result.OBJECT_NOT_FOUND
         raise TaskEndedError(result, f"found no {' or '.join(want.categories)} that it could use")
 
-    def _in_containers(self, want: Want) -> Iterator[Detection]:
+    def _in_containers(self, want: Want, least_score: float) -> Iterator[Detection]:
         body = self._body
         for group in hiding_places(want.categories[0]):
             unopened = Want(group)
@@ -160,7 +167,7 @@ class Skills:
                 if opening := open_up(body, container):
                     unopened.excluded.append(container.position)
                     self._open_door = Deposit(body.stance, container, opening, None)
-                    yield from offer(body, want, LIKELY)
+                    yield from offer(body, want, least_score)
                     self._open_door = None
                     shut(body, container, opening)
 

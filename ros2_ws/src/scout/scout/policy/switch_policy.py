@@ -1,6 +1,5 @@
 """Carries out an instruction: picks a goal, and works through its subgoals."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
@@ -63,9 +62,10 @@ class _Attempt:
             (it.probability, subgoals(it.goal)) for it in (goals if may_guess else goals[:1])
         ]
         self._body, self._plan, self._done = body, self._plans[0][1], 0
+        self._may_guess = may_guess
 
     def run(self, on_progress: Callable[[Progress], None]) -> None:
-        skills = Skills(self._body, self._reconsider)
+        skills = Skills(self._body, self._reconsider, self._may_guess)
         while self._done < len(self._plan):
             subgoal = self._plan[self._done]
             on_progress(Progress(str(subgoal), self._done, len(self._plan)))
@@ -85,13 +85,10 @@ class _Attempt:
         def belief(subgoal: Subgoal) -> float:
             return max(_UNSEEN_BELIEF, *(beliefs.get(name, 0.0) for name in subgoal.categories))
 
-        def merit(probability: float, plan: tuple[Subgoal, ...]) -> float:
-            return probability * math.prod(belief(it) for it in plan[self._done : self._done + 1])
-
         open_plans = [
             it for it in self._plans if it[1][: self._done] == done and len(it[1]) > self._done
         ]
-        best = max(open_plans, key=lambda it: merit(*it))[1]
+        best = max(open_plans, key=lambda it: it[0] * belief(it[1][self._done]))[1]
         if best[self._done] != current:
             self._plans = [
                 it for it in self._plans if it[1][self._done : self._done + 1] != (current,)

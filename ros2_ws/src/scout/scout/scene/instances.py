@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from scout.core.arrays import Array, Mask
-from scout.core.categories import CATEGORIES, CATEGORY_INDEX, FIRST_OBJECT
+from scout.core.categories import CATEGORIES, CATEGORY_INDEX, CHANGED, FIRST_OBJECT, HELD, SMALL
 from scout.core.geometry import Camera, Point, transform_points
 from scout.core.scene import Detection
 from scout.scene.evidence import DenseView
@@ -24,6 +24,7 @@ class Sighting:
     position: Array  # in the map frame
     radius_m: float
     probability: float
+    size: float  # from 0 for a speck, to 1 for as many pixels as the category usually has
 
 
 def sightings(percept: Percept) -> list[Sighting]:
@@ -32,12 +33,18 @@ def sightings(percept: Percept) -> list[Sighting]:
     pixels = percept.pixels.reshape(-1, percept.pixels.shape[-1])
     areas = np.bincount(view.category.ravel())
     for category in np.flatnonzero(areas[FIRST_OBJECT:] >= _MIN_PIXELS) + FIRST_OBJECT:
-        for indices in _instances(view.category == category, view):
+        for indices in _instances((view.category == category) & (view.edge < _EDGE)):
             sample = indices[:: len(indices) // 24 + 1]
             probabilities = percept.classify(pixels[sample]).mean(0)
             position, radius_m = _locate(view, sample)
             found += [
-                Sighting(CATEGORIES[index], position, radius_m, float(probabilities[index]))
+                Sighting(
+                    CATEGORIES[index],
+                    position,
+                    radius_m,
+                    float(probabilities[index]),
+                    min(1.0, len(indices) / len(pixels) / _usual_share(CATEGORIES[index])),
+                )
                 for index in np.flatnonzero(probabilities[FIRST_OBJECT:] > _POSSIBLE) + FIRST_OBJECT
             ]
     return found
@@ -48,27 +55,53 @@ def detections(
 ) -> tuple[Detection, ...]:
     """The pixels that best match the categories' queries, as masks of the camera's size."""
     view, found = percept.view, []
-    each = percept.classify(percept.pixels)[..., [CATEGORY_INDEX[name] for name in categories]]
+    each = percept.pixel_probabilities[..., [CATEGORY_INDEX[name] for name in categories]]
     likelihood = each.sum(-1)
-    for indices in _instances(likelihood > max(_POSSIBLE, 0.4 * likelihood.max()), view):
-        small = np.zeros(likelihood.shape, np.uint8)
-        small.flat[indices] = 1
-        mask = cv2.resize(
-            small, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST_EXACT
-        )
+    likely = likelihood > max(_POSSIBLE, 0.4 * likelihood.max())
+    for indices in _instances(likely & (view.edge < _EDGE)):
         shares = each.reshape(-1, len(categories))[indices].mean(0)
-        position = Point(*_locate(view, indices)[0].tolist())
-        reach = float(view.reach.flat[indices].mean())
         found.append(
-            Detection(categories[shares.argmax()], mask > 0, position, float(shares.sum()), reach)
+            _detection(view, indices, categories[shares.argmax()], float(shares.sum()), camera)
         )
-    return tuple(sorted(found, key=lambda it: -it.score * min(1.0, it.mask.mean() / 0.002)))
+    return tuple(
+        sorted(
+            found,
+            key=lambda it: (
+                -it.score * min(1.0, it.mask.sum() / it.mask.size / _usual_share(it.category))
+            ),
+        )
+    )
 
 
-def _instances(mask: Mask, view: DenseView) -> Iterator[Array]:
-    """The flat pixel indices of each region that predicted edges set apart."""
-    inner = (mask & (view.edge < _EDGE)).view(np.uint8)
-    _, regions, stats, _ = cv2.connectedComponentsWithStats(inner, connectivity=4)
+def changes(
+    before: DenseView, after: DenseView, changed: Mask, camera: Camera
+) -> tuple[Detection, ...]:
+    """The regions of a changed picture, but for where the held object is or was."""
+    size = after.category.shape[::-1]
+    held = (before.category == CATEGORY_INDEX[HELD]) | (after.category == CATEGORY_INDEX[HELD])
+    clear = cv2.dilate(held.view(np.uint8), np.ones((5, 5))) == 0
+    moved = cv2.resize(changed.astype(np.float32), size, interpolation=cv2.INTER_AREA) > 0.3
+    return tuple(_detection(after, it, CHANGED, 1.0, camera) for it in _instances(moved & clear))
+
+
+def _detection(
+    view: DenseView, indices: Array, category: str, score: float, camera: Camera
+) -> Detection:
+    small = np.zeros(view.category.shape, np.uint8)
+    small.flat[indices] = 1
+    mask = cv2.resize(small, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST_EXACT)
+    position = Point(*_locate(view, indices)[0].tolist())
+    return Detection(category, mask > 0, position, score, float(view.reach.flat[indices].mean()))
+
+
+def _usual_share(category: str) -> float:
+    """Of the image. A patch much smaller than this is more likely a speck of misjudged pixels."""
+    return 0.002 if category in SMALL else 0.02
+
+
+def _instances(mask: Mask) -> Iterator[Array]:
+    """The flat pixel indices of each connected region."""
+    _, regions, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=4)
     for region in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= _MIN_PIXELS) + 1:
         yield np.flatnonzero(regions == region)
 

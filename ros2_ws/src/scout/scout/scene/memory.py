@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scout.core.arrays import Array
-from scout.core.categories import PICKUPABLE
+from scout.core.categories import SMALL
 from scout.core.geometry import Point, transform_points
 from scout.core.scene import RememberedObject
 from scout.scene.evidence import DenseView
@@ -18,7 +18,6 @@ from scout.scene.instances import Sighting
 _DOUBT = 0.15  # the weight of the prior that nothing is there
 _MAX_WEIGHT = 3.0  # so that a few close looks overturn any history
 _FORGOTTEN_BELOW = 0.04
-_LOOSE = frozenset(PICKUPABLE)
 
 
 @dataclass
@@ -48,18 +47,18 @@ class ObjectMemory:
 
     def update(self, sightings: Sequence[Sighting], view: DenseView) -> None:
         pose, matched = view.viewpoint.pose, set[int]()
-        for sighting in sorted(sightings, key=lambda it: -it.probability):
+        for sighting in sorted(sightings, key=lambda it: -it.probability * it.size):
             range_m = math.dist(sighting.position[:2], (pose.x, pose.y))
             entry = self._entry_for(sighting, range_m)
             if entry.id in matched:
                 continue
             matched.add(entry.id)
-            precision = sighting.probability / (0.3 + range_m) ** 4
+            precision = sighting.probability * sighting.size / (0.3 + range_m) ** 4
             entry.precision = 0.8 * entry.precision + precision
             share = precision / entry.precision
             entry.position = entry.position + share * (sighting.position - entry.position)
             entry.radius_m += share * (sighting.radius_m - entry.radius_m)
-            entry.vote(sighting.probability, _trust(range_m))
+            entry.vote(sighting.probability, sighting.size * _trust(entry.category, range_m))
         self._doubt([it for it in self._all() if it.id not in matched], view)
 
     def objects(self) -> tuple[RememberedObject, ...]:
@@ -77,9 +76,7 @@ class ObjectMemory:
         entries, position = self._entries[sighting.category], sighting.position.tolist()
         nearest = min(entries, key=lambda it: math.dist(it.position, position), default=None)
         if nearest:
-            size_m = (
-                0.0 if sighting.category in _LOOSE else max(nearest.radius_m, sighting.radius_m)
-            )
+            size_m = 0.0 if sighting.category in SMALL else max(nearest.radius_m, sighting.radius_m)
             if math.dist(nearest.position, position) < 0.15 + 0.12 * range_m + min(size_m / 2, 0.3):
                 return nearest
         entries.append(_Entry(next(self._ids), sighting.category, sighting.position))
@@ -98,13 +95,18 @@ class ObjectMemory:
         for index in np.flatnonzero(inside):
             entry, (column, row) = missed[index], pixels[index].astype(int)
             if view.depth_m[row, column] > 0.9 * optical[index, 2] - 0.1:
-                entry.vote(0.0, 0.6 * _trust(math.dist(entry.position[:2], (pose.x, pose.y))))
+                entry.vote(
+                    0.0,
+                    0.6 * _trust(entry.category, math.dist(entry.position[:2], (pose.x, pose.y))),
+                )
                 if entry.score < _FORGOTTEN_BELOW:
                     self._entries[entry.category] = [
                         it for it in self._entries[entry.category] if it is not entry
                     ]
 
 
-def _trust(range_m: float) -> float:
-    """A small object is a few pixels from across the room, so near looks count for more."""
-    return min(1.0, (1.2 / max(range_m, 0.1)) ** 2)
+def _trust(category: str, range_m: float) -> float:
+    """Small objects are best judged from close by, and furniture from where it shows whole."""
+    if category in SMALL:
+        return min(1.0, (1.2 / max(range_m, 0.1)) ** 2)
+    return min(0.6, 0.4 * range_m)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scout.core.action import Observation
-from scout.core.categories import CATEGORY_INDEX
+from scout.core.categories import CATEGORY_INDEX, CHANGED
+from scout.core.change import changed_blocks
 from scout.core.errors import InputError
 from scout.core.scene import Detection, SceneState
 from scout.runtime.weights import Weights
-from scout.scene.instances import detections, sightings
+from scout.scene.instances import changes, detections, sightings
 from scout.scene.memory import ObjectMemory
-from scout.scene.percept import Perception
+from scout.scene.percept import Percept, Perception
 from scout.scene.perception import NeuralPerception
 from scout.scene.semantic_map import SemanticMap
 from scout.scene.window import Window
@@ -30,13 +31,14 @@ class NeuralSceneModel:
         self._map = SemanticMap(config.cell_m, config.scene_channels)
         self._memory = ObjectMemory()
         self._state: SceneState | None = None
+        self._frames: list[tuple[Observation, Percept]] = []  # the last two
 
     def update(self, observation: Observation) -> None:
         window = Window(self.perception.config, observation.camera, observation.viewpoint)
         percept = self.perception.perceive(observation, window, self._map.features(window))
         self._map.write(window, percept)
         self._memory.update(sightings(percept), percept.view)
-        self._percept, self._camera = percept, observation.camera
+        self._frames = [*self._frames[-1:], (observation, percept)]
         self._state = SceneState(
             observation.stamp_ns, self._map.grid(), self._memory.objects(), percept.planner_features
         )
@@ -48,6 +50,12 @@ class NeuralSceneModel:
 
     def query_mask(self, stamp_ns: int, categories: Sequence[str]) -> tuple[Detection, ...]:
         self.state(stamp_ns)
+        (before, earlier), (latest, percept) = self._frames[0], self._frames[-1]
+        if list(categories) == [CHANGED]:
+            if (before.viewpoint, before.camera) != (latest.viewpoint, latest.camera):
+                return ()
+            changed = changed_blocks(before.rgb, latest.rgb)
+            return changes(earlier.view, percept.view, changed, latest.camera)
         if unknown := [name for name in categories if name not in CATEGORY_INDEX]:
             raise InputError(f"no such category: {', '.join(map(repr, unknown))}")
-        return detections(self._percept, categories, self._camera) if categories else ()
+        return detections(percept, categories, latest.camera) if categories else ()

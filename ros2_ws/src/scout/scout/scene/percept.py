@@ -1,6 +1,7 @@
 """What perception makes of one frame, before any of it is remembered."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from scipy.special import softmax
@@ -22,6 +23,10 @@ class Percept:
     cell_categories: Array  # (rows, columns, categories) probabilities
     cell_fits: Array  # (rows, columns) probabilities
     planner_features: Array
+
+    @cached_property
+    def pixel_probabilities(self) -> Array:
+        return self.classify(self.pixels)
 
     def classify(self, features: Array) -> Array:
         """(..., channels) pixel features -> (..., categories) probabilities."""

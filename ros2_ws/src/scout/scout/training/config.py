@@ -1,6 +1,7 @@
-"""The file that reproduces the perception weights."""
+"""The YAML files that reproduce the shipped weights."""
 
 from pathlib import Path
+from typing import Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
@@ -10,11 +11,19 @@ from scout.core.files import reading
 from scout.networks.config import NetworkConfig
 
 
-class _Section(BaseModel):
+class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        with reading(path):
+            try:
+                return cls.model_validate(yaml.safe_load(path.read_bytes()))
+            except yaml.YAMLError as error:
+                raise InputError(f"{path}: {error}") from error
 
-class CollectConfig(_Section):
+
+class CollectConfig(Section):
     """A visit is one arrangement and one look of a room."""
 
     held_out_rooms: tuple[int, ...]
@@ -25,7 +34,7 @@ class CollectConfig(_Section):
     walk_length: PositiveInt
 
 
-class LoopConfig(_Section):
+class LoopConfig(Section):
     steps: PositiveInt
     batch: PositiveInt
     learning_rate: PositiveFloat
@@ -41,17 +50,9 @@ class MapLoopConfig(LoopConfig):
     walks: PositiveInt  # at most; each frame of them takes 0.4 MB of memory
 
 
-class PerceptionConfig(_Section):
+class PerceptionConfig(Section):
     seed: int
     network: NetworkConfig
     collect: CollectConfig
     image: ImageLoopConfig
     map: MapLoopConfig
-
-
-def load_config(path: Path) -> PerceptionConfig:
-    with reading(path):
-        try:
-            return PerceptionConfig.model_validate(yaml.safe_load(path.read_bytes()))
-        except yaml.YAMLError as error:
-            raise InputError(f"{path}: {error}") from error

@@ -7,16 +7,13 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-import yaml
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
 from scout.alfred.episodes import load_split
 from scout.core.arrays import Array
-from scout.core.errors import InputError
-from scout.core.files import reading
 from scout.core.goal import Goal, Instruction
 from scout.language.decoder import Decoder, evidence, familiarity
 from scout.language.features import step_features, text_features
@@ -26,14 +23,13 @@ from scout.language.phrasing import phrase, random_goal
 from scout.language.scorer import LinearHead, LinearScorer
 from scout.language.slots import STARTS, WIDTH, encode, log_softmax_by_slot, valid_goals
 from scout.language.tagger import words
+from scout.training.config import Section
 
 _BATCH = 256
 _RIVALS = 100  # goals that the decoder is fitted against; the rest have next to no probability
 
 
-class HeadConfig(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class HeadConfig(Section):
     min_count: PositiveInt
     epochs: PositiveInt
     learning_rate: PositiveFloat
@@ -41,9 +37,7 @@ class HeadConfig(BaseModel):
     prune_below: NonNegativeFloat
 
 
-class LanguageConfig(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class LanguageConfig(Section):
     seed: int = Field(ge=0)
     min_word_count: PositiveInt
     phrased_sentences: PositiveInt
@@ -65,7 +59,7 @@ class _Example:
 
 def train_language(alfred: Path, config: Path, out: Path) -> dict[str, float]:
     """Writes a model to `out`, and returns its validation figures in percent."""
-    settings = _read_config(config)
+    settings = LanguageConfig.read(config)
     episodes = load_split(alfred, "train")
     random = Random(settings.seed)
     goals = [random_goal(random) for _ in range(settings.phrased_sentences)]
@@ -98,14 +92,6 @@ def validate(parser: GoalParser, alfred: Path) -> dict[str, float]:
             ]
             figures[f"{split}_{mode}"] = 100 * sum(hits) / len(hits)
     return figures
-
-
-def _read_config(path: Path) -> LanguageConfig:
-    with reading(path):
-        try:
-            return LanguageConfig.model_validate(yaml.safe_load(path.read_bytes()))
-        except yaml.YAMLError as error:
-            raise InputError(f"{path}: {error}") from error
 
 
 def _example(said: Instruction, goal: Goal, room: str, vocabulary: frozenset[str]) -> _Example:
