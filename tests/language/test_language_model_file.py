@@ -12,9 +12,9 @@ from scout.language.parser import GoalParser
 @pytest.mark.parametrize(
     ("metadata", "reason"),
     [
-        ({"format": "other", "version": VERSION}, "found other"),
-        ({"format": FORMAT, "version": "99"}, "version 99"),
-        ({"format": FORMAT, "version": VERSION, "slots": "[]"}, "other categories"),
+        ({"format": "other", "version": str(VERSION)}, "format is other"),
+        ({"format": FORMAT, "version": "99"}, "version is 99"),
+        ({"format": FORMAT, "version": str(VERSION), "slots": "[]"}, "other categories"),
     ],
 )
 def test_another_format_is_refused_by_name(

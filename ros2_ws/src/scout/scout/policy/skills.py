@@ -1,9 +1,9 @@
 """One method for each skill that a subgoal can name."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 from scout.core.action import Result, Verb
 from scout.core.categories import PICKUPABLE
@@ -12,24 +12,18 @@ from scout.core.goal import Skill, Subgoal
 from scout.core.scene import Detection
 from scout.policy.approach import Want, offer
 from scout.policy.body import Body, Stance, TaskEndedError
-from scout.policy.habits import hiding_places
-from scout.policy.hands import Deposit, deposit, open_up, shut
-from scout.policy.search import FAINT, LIKELY, SURE, Search
-
-_MOST_CONTAINERS = 10  # of one group, opened in search of an object
+from scout.policy.finder import Finder
+from scout.policy.hands import Deposit, deposit, shut
+from scout.policy.search import FAINT, LIKELY, SURE
 
 
 class Skills:
-    def __init__(self, body: Body, reconsider: Callable[[], None], may_guess: bool) -> None:
-        """`reconsider` is called when the whole room has been explored in vain.
-
-        Only with `may_guess` does the robot act on what is probably something else.
-        """
-        self._body, self._search, self._reconsider = body, Search(body), reconsider
-        self._may_guess, self._held = may_guess, ""
+    def __init__(self, body: Body, finder: Finder) -> None:
+        self._body, self._finder = body, finder
+        self._find, self._search = finder.find, finder.search
+        self._held = ""
         self._delivery: Deposit | None = None
         self._sliced: tuple[Stance, Detection] | None = None
-        self._open_door: Deposit | None = None  # of the container where the last find was
 
     def perform(self, subgoal: Subgoal) -> None:
         {
@@ -57,13 +51,7 @@ class Skills:
             known = self._slices(categories[0], *self._sliced)
         self._act_on_first(Verb.PICK_UP, chain(known, self._find(want)))
         self._held = categories[0]
-        door, self._open_door = self._open_door, None
-        if (
-            door
-            and door.stance.pose == self._body.stance.pose
-            and self._body.return_to(door.stance)
-        ):
-            shut(self._body, door.receptacle, door.opening)
+        self._finder.close_up()
 
     def _put(self, categories: tuple[str, ...]) -> None:
         earlier = self._delivery
@@ -138,38 +126,6 @@ class Skills:
             yield earlier.receptacle
         place = earlier.receptacle.position
         yield from self._search.at(Want((earlier.receptacle.category,), near=place), place, tries=2)
-
-    def _find(self, want: Want) -> Iterator[Detection]:
-        """Every chance to act on what is wanted, from the surest to the most desperate."""
-        search, loose = self._search, want.categories[0] in PICKUPABLE
-        yield from search.turn_around(want)
-        yield from search.explore(want, SURE)
-        self._reconsider()
-        doubtful = LIKELY if self._may_guess else SURE
-        want.tried_from.clear()
-        yield from search.remembered(want, doubtful, Counter())
-        if loose:
-            yield from self._in_containers(want, doubtful)
-        yield from search.explore(want, doubtful, look_up=True)
-        if self._may_guess:
-            want.tried_from.clear()
-            yield from search.remembered(want, FAINT, Counter())
-        result = Result.INTERACTION_FAILED if want.failed_at else Result.OBJECT_NOT_FOUND
-        raise TaskEndedError(result, f"found no {' or '.join(want.categories)} that it could use")
-
-    def _in_containers(self, want: Want, least_score: float) -> Iterator[Detection]:
-        body = self._body
-        for group in hiding_places(want.categories[0]):
-            unopened = Want(group)
-            for container in islice(
-                self._search.remembered(unopened, SURE, Counter()), _MOST_CONTAINERS
-            ):
-                if opening := open_up(body, container):
-                    unopened.excluded.append(container.position)
-                    self._open_door = Deposit(body.stance, container, opening, None)
-                    yield from offer(body, want, least_score)
-                    self._open_door = None
-                    shut(body, container, opening)
 
     def _deposit_in(self, receptacles: Iterable[Detection]) -> Deposit:
         for receptacle in receptacles:

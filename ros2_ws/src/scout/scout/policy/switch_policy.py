@@ -9,6 +9,7 @@ from scout.core.goal import Instruction, RankedGoal, Subgoal
 from scout.core.protocols import LongTermPlanner, Robot, SceneModel, ShortTermPlanner
 from scout.language.templates import subgoals
 from scout.policy.body import Body, Parts, TaskEndedError
+from scout.policy.finder import Finder
 from scout.policy.skills import Skills
 
 _UNSEEN_BELIEF = 0.05  # that an object is in the room, though exploring didn't show it
@@ -65,7 +66,7 @@ class _Attempt:
         self._may_guess = may_guess
 
     def run(self, on_progress: Callable[[Progress], None]) -> None:
-        skills = Skills(self._body, self._reconsider, self._may_guess)
+        skills = Skills(self._body, Finder(self._body, self._reconsider, self._may_guess))
         while self._done < len(self._plan):
             subgoal = self._plan[self._done]
             on_progress(Progress(str(subgoal), self._done, len(self._plan)))

@@ -1,0 +1,65 @@
+"""The order in which the robot looks for something: in the open, behind doors, then higher up."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from scout.core.action import Result
+from scout.core.categories import PICKUPABLE
+from scout.core.scene import Detection
+from scout.policy.approach import Want, offer
+from scout.policy.body import Body, Stance, TaskEndedError
+from scout.policy.habits import hiding_places
+from scout.policy.hands import open_up, shut
+from scout.policy.search import FAINT, LIKELY, SURE, Search
+
+_MOST_CONTAINERS = 10  # of one group, opened in search of an object
+
+
+class Finder:
+    def __init__(self, body: Body, reconsider: Callable[[], None], may_guess: bool) -> None:
+        """`reconsider` is called when the whole room has been explored in vain.
+
+        Only with `may_guess` does it offer what is probably something else.
+        """
+        self._body, self._reconsider, self._may_guess = body, reconsider, may_guess
+        self.search = Search(body)
+        self._left_open: tuple[Stance, Detection, Detection] | None = None
+
+    def close_up(self) -> None:
+        """Shuts the container that held the last find, if the robot still stands at it."""
+        if self._left_open:
+            stance, container, opening = self._left_open
+            if stance == self._body.stance:
+                shut(self._body, container, opening)
+        self._left_open = None
+
+    def find(self, want: Want) -> Iterator[Detection]:
+        """Every chance to act on what is wanted, from the surest to the most desperate."""
+        search, loose = self.search, want.categories[0] in PICKUPABLE
+        yield from search.turn_around(want)
+        yield from search.explore(want, SURE)
+        self._reconsider()
+        doubtful = LIKELY if self._may_guess else SURE
+        want.tried_from.clear()
+        yield from search.remembered(want, doubtful, Counter())
+        if loose:
+            yield from self._in_containers(want, doubtful)
+        yield from search.explore(want, doubtful, look_up=True)
+        if self._may_guess:
+            want.tried_from.clear()
+            yield from search.remembered(want, FAINT, Counter())
+        result = Result.INTERACTION_FAILED if want.failed_at else Result.OBJECT_NOT_FOUND
+        raise TaskEndedError(result, f"found no {' or '.join(want.categories)} that it could use")
+
+    def _in_containers(self, want: Want, least_score: float) -> Iterator[Detection]:
+        body = self._body
+        for group in hiding_places(want.categories[0]):
+            unopened = Want(group)
+            containers = self.search.remembered(unopened, SURE, Counter())
+            for container in islice(containers, _MOST_CONTAINERS):
+                if opening := open_up(body, container):
+                    unopened.excluded.append(container.position)
+                    self._left_open = body.stance, container, opening
+                    yield from offer(body, want, least_score)
+                    self.close_up()
