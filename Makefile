@@ -6,7 +6,7 @@ RUN := $(BIN)/python -m
 .NOTPARALLEL:
 
 demo: setup
-	$(BIN)/scout up --once --video runs/demo.mp4
+	$(BIN)/scout up --once --seed 3 --video runs/demo.mp4
 
 test: lint
 	$(RUN) pytest

@@ -71,3 +71,9 @@ def test_exploring_shows_the_far_wall_and_then_ends():
         looks += path[1:]
         assert len(looks) < 200
     assert min(math.dist(cell_of(pose), (17, 17)) for pose in looks) < 8
+
+
+def test_a_robot_that_seems_walled_in_tries_the_likeliest_way_out():
+    grid = room(np.ones((12, 12), bool))
+    grid.fits[1, 2], grid.fits[2, 1] = 15, 40
+    assert (1, 2) in map(cell_of, plan_path(grid, to(2.75, 0.25)))

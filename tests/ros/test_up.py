@@ -48,10 +48,10 @@ def finish(process):
 
 def test_the_demo_task_is_done_and_filmed(tmp_path):
     video = tmp_path / "demo.mp4"
-    with scout_up("--once", "--video", video) as process:
+    with scout_up("--once", "--seed", 3, "--video", video) as process:
         output = finish(process)
     assert process.returncode == 0, output
-    assert "[2/" in output
+    assert "[3/3]" in output
     assert imageio_ffmpeg.count_frames_and_secs(video)[0] > 5
 
 

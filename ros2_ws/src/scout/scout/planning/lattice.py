@@ -17,6 +17,7 @@ AHEAD = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # (x, y) of a step, for ea
 _MARGIN = 2  # unknown cells around the explored area
 _UNKNOWN_FITS = 0.6
 _IMPASSABLE_BELOW = 0.2
+_HOPELESS_BELOW, _FEWEST_CELLS = 0.02, 12
 _BUMP_COST = 30.0  # in steps: an episode can afford few failures
 _WARINESS = 0.3  # how much dearer each bump makes the next
 
@@ -32,12 +33,11 @@ class Lattice:
         start = np.flatnonzero(self.marks([request.start]))
         self.costs = np.full(self.shape, np.inf)
         if len(start):
-            costs, self._previous = dijkstra(
-                self._graph(_BUMP_COST * (1 + _WARINESS * len(request.blocked))),
-                indices=start[0],
-                return_predecessors=True,
-            )
-            self.costs = costs.reshape(self.shape)
+            bump_cost = _BUMP_COST * (1 + _WARINESS * len(request.blocked))
+            self._search(int(start[0]), bump_cost, _IMPASSABLE_BELOW)
+            # No room is this small: the map must be wrong about a way out, so try the likeliest.
+            if (self.costs[0] < 2 * bump_cost).sum() < _FEWEST_CELLS:
+                self._search(int(start[0]), _BUMP_COST, _HOPELESS_BELOW)
 
     def layer(self, plane: Array, outside: int = 0) -> Array:
         """One of the grid's layers, at this lattice's size."""
@@ -84,13 +84,15 @@ class Lattice:
         fits[[0, -1]] = fits[:, [0, -1]] = 0  # so that no edge wraps around
         return fits
 
-    def _graph(self, bump_cost: float) -> csr_array:
+    def _search(self, start: int, bump_cost: float, impassable_below: float) -> None:
         targets = _neighbours(self.shape)
         entering = 1 - bump_cost * np.log(np.maximum(self.fits, 1e-3))
-        entering[self.fits < _IMPASSABLE_BELOW] = np.inf
+        entering[self.fits < impassable_below] = np.inf
         weights = np.ones(targets.shape)
         weights[:, 0] = entering.ravel()[targets[:, 0] % entering.size]
-        return csr_array((weights.ravel(), targets.ravel(), np.arange(0, targets.size + 1, 3)))
+        graph = csr_array((weights.ravel(), targets.ravel(), np.arange(0, targets.size + 1, 3)))
+        costs, self._previous = dijkstra(graph, indices=start, return_predecessors=True)
+        self.costs = costs.reshape(self.shape)
 
 
 @lru_cache(maxsize=4)

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from scout.core.action import Result
-from scout.core.categories import PICKUPABLE
 from scout.core.scene import Detection
 from scout.policy.approach import Want, offer
 from scout.policy.body import Body, Stance, TaskEndedError
-from scout.policy.habits import hiding_places
+from scout.policy.habits import likely_containers, other_containers
 from scout.policy.hands import open_up, shut
 from scout.policy.search import FAINT, LIKELY, SURE, Search
 
@@ -36,15 +35,15 @@ class Finder:
 
     def find(self, want: Want) -> Iterator[Detection]:
         """Every chance to act on what is wanted, from the surest to the most desperate."""
-        search, loose = self.search, want.categories[0] in PICKUPABLE
+        search, category = self.search, want.categories[0]
         yield from search.turn_around(want)
         yield from search.explore(want, SURE)
         self._reconsider()
         doubtful = LIKELY if self._may_guess else SURE
+        yield from self._in_containers(want, likely_containers(category), doubtful)
         want.tried_from.clear()
         yield from search.remembered(want, doubtful, Counter())
-        if loose:
-            yield from self._in_containers(want, doubtful)
+        yield from self._in_containers(want, other_containers(category), doubtful)
         yield from search.explore(want, doubtful, look_up=True)
         if self._may_guess:
             want.tried_from.clear()
@@ -52,14 +51,17 @@ class Finder:
         result = Result.INTERACTION_FAILED if want.failed_at else Result.OBJECT_NOT_FOUND
         raise TaskEndedError(result, f"found no {' or '.join(want.categories)} that it could use")
 
-    def _in_containers(self, want: Want, least_score: float) -> Iterator[Detection]:
-        body = self._body
-        for group in hiding_places(want.categories[0]):
-            unopened = Want(group)
-            containers = self.search.remembered(unopened, SURE, Counter())
-            for container in islice(containers, _MOST_CONTAINERS):
-                if opening := open_up(body, container):
-                    unopened.excluded.append(container.position)
-                    self._left_open = body.stance, container, opening
-                    yield from offer(body, want, least_score)
-                    self.close_up()
+    def _in_containers(
+        self, want: Want, kinds: tuple[str, ...], least_score: float
+    ) -> Iterator[Detection]:
+        if not kinds:
+            return
+        body, unopened = self._body, Want(kinds)
+        for container in islice(
+            self.search.remembered(unopened, SURE, Counter()), _MOST_CONTAINERS
+        ):
+            if opening := open_up(body, container):
+                unopened.excluded.append(container.position)
+                self._left_open = body.stance, container, opening
+                yield from offer(body, want, least_score)
+                self.close_up()

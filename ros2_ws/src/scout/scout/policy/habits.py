@@ -23,10 +23,14 @@ def stance_band_m(category: str) -> tuple[float, float]:
     return _BANDS_M.get(category, _SURFACE_BAND_M)
 
 
-def hiding_places(category: str) -> tuple[tuple[str, ...], ...]:
-    """The closed containers to search for an object, in groups, likeliest first."""
-    if category.removesuffix("Sliced") in _FOOD:
-        return ("Fridge",), ("Microwave",)
-    if category in _DISHES:
-        return ("Fridge", "Microwave"), ("Cabinet",)
-    return (("Cabinet", "Drawer", "Safe"),)
+def likely_containers(category: str) -> tuple[str, ...]:
+    """Worth opening before the robot settles for a doubtful sighting."""
+    return ("Fridge", "Microwave") if category.removesuffix("Sliced") in _FOOD else ()
+
+
+def other_containers(category: str) -> tuple[str, ...]:
+    if category not in PICKUPABLE or likely_containers(category):
+        return ()
+    return (
+        ("Fridge", "Microwave", "Cabinet") if category in _DISHES else ("Cabinet", "Drawer", "Safe")
+    )

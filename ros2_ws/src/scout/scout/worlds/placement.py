@@ -71,7 +71,8 @@ def find_place(
             pose[:3, 3] = shifts[first]
             surface_z = surfaces.height_near(spots[first], 0.05)
             if surface_z is not None and not receptacle.pickupable:
-                pose[2, 3] += surface_z - spots[first, 2] + 0.001
+                # Up onto the surface, but never down: that would take it out of the volume.
+                pose[2, 3] += max(surface_z - spots[first, 2], 0) + 0.001
             return pose
     return None
 
