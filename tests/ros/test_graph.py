@@ -38,9 +38,10 @@ def call(graph, service, request=None):
 
 
 def test_a_whole_episode_gives_the_actions_of_one_process(graph, local):
-    rollout = graph.run(TaskSpec())
-    assert len(rollout.actions) > 5
-    assert rollout == local.run(TaskSpec())
+    spec = TaskSpec(text="put an apple in the fridge")
+    rollout = graph.run(spec)
+    assert rollout.score.success
+    assert rollout == local.run(spec)
 
 
 def test_so_does_an_alfred_episode_after_it(graph, local, alfred, rooms):

@@ -4,7 +4,7 @@ import numpy as np
 from scout_interfaces.srv import QueryMask, Reset
 
 from scout.core.action import Observation
-from scout.core.categories import CATEGORY_INDEX
+from scout.core.errors import InputError
 from scout.ros import endpoints
 from scout.ros.convert import geometry, images, scene
 from scout.ros.frames import subscribe_frames
@@ -43,9 +43,10 @@ class SceneModelNode:
         stamp_ns = geometry.time_from_msg(request.stamp)
         if self._frame is None or self._frame.stamp_ns != stamp_ns:
             return QueryMask.Response(code=QueryMask.Response.WRONG_FRAME)
-        if not set(request.categories) <= CATEGORY_INDEX.keys():
+        try:
+            found = self._model.query_mask(stamp_ns, tuple(request.categories))
+        except InputError:
             return QueryMask.Response(code=QueryMask.Response.UNKNOWN_CATEGORY)
-        found = self._model.query_mask(stamp_ns, tuple(request.categories))
         union = np.zeros(self._frame.rgb.shape[:2], bool)
         for detection in found:
             union |= detection.mask
