@@ -13,6 +13,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
 from scout.core.errors import InputError, ScoutError
+from scout.core.files import shipped
 from scout.ros import signals
 from scout.ros.endpoints import Endpoint, Topic
 
@@ -42,6 +43,8 @@ class Link:
         # A variable of our own, since ROS's can't tell the user's choice from an install's default.
         discovery = os.environ.get("SCOUT_DISCOVERY_RANGE", "LOCALHOST")
         os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = discovery
+        profiles = str(shipped("config") / "fastdds.xml")
+        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", profiles)
         self._watch = watch
         self._context = Context()
         self._context.init(list(args))
