@@ -27,7 +27,7 @@ def run(
 
     def announce(progress: Progress) -> None:
         nonlocal caption
-        caption = f"[{progress.index + 1}/{progress.count}] {progress.subgoal}"
+        caption = str(progress)
         typer.echo(caption)
 
     def film(frame: Observation) -> None:

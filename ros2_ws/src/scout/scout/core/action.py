@@ -86,3 +86,6 @@ class Progress:
     subgoal: str
     index: int
     count: int
+
+    def __str__(self) -> str:
+        return f"[{self.index + 1}/{self.count}] {self.subgoal}"

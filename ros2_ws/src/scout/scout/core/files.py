@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
+import yaml
 
 from scout.core.errors import InputError
 
@@ -45,13 +46,18 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f"{error.filename or path}: {error.strerror or error}") from error
     except KeyError as error:
         raise InputError(f"{path}: {error} is missing") from error
-    except (ValueError, TypeError, IndexError) as error:
+    except (ValueError, TypeError, IndexError, yaml.YAMLError) as error:
         raise InputError(f"{path}: {error}") from error
 
 
 def read_json(path: Path) -> Any:
     with reading(path):
         return json.loads(path.read_bytes())
+
+
+def read_yaml(path: Path) -> Any:
+    with reading(path):
+        return yaml.safe_load(path.read_bytes())
 
 
 def write_json(path: Path, value: object) -> None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from scout.core.arrays import Array, Bytes, Mask
 from scout.core.geometry import Point
 
+NEVER_SEEN_DM = 255
+
 
 @dataclass(frozen=True, eq=False)
 class SemanticGrid:
@@ -19,7 +21,7 @@ class SemanticGrid:
     fits: Bytes  # probability that the robot fits here, from 1 to 255; 0 where unobserved
     category: Bytes  # index of the likeliest category
     confidence: Bytes  # its probability, out of 255
-    seen_from_dm: Bytes  # the closest that the camera has been with this cell in view; else 255
+    seen_from_dm: Bytes  # the closest range at which it was in view, or NEVER_SEEN_DM
 
 
 @dataclass(frozen=True)

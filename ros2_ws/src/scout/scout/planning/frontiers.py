@@ -7,7 +7,7 @@ import numpy as np
 
 from scout.core.arrays import Array, Mask
 from scout.core.categories import FIRST_OBJECT
-from scout.core.scene import SemanticGrid
+from scout.core.scene import NEVER_SEEN_DM, SemanticGrid
 from scout.planning.lattice import AHEAD, Lattice
 
 _CLOSE_M = 1.6  # beyond this, small objects are too few pixels to trust
@@ -18,7 +18,7 @@ _UNSEEN_INTEREST = 0.6
 def view_gains(lattice: Lattice, grid: SemanticGrid, looked_from: Mask) -> Array:
     """(headings, rows, columns): the interest of the cells in view that no earlier view covered."""
     wedges = _wedges(grid.cell_m)
-    seen = lattice.layer(grid.seen_from_dm, outside=255) < 255
+    seen = lattice.layer(grid.seen_from_dm, outside=NEVER_SEEN_DM) < NEVER_SEEN_DM
     furnished = lattice.layer(grid.category) >= FIRST_OBJECT
     open_floor = (lattice.layer(grid.fits) > 0) & (lattice.fits > 0.5)
     frontier = _spread(open_floor, np.ones((5, 5))) > 0.5

@@ -31,8 +31,8 @@ def open_up(body: Body, receptacle: Detection) -> Detection | None:
     if not body.act(Verb.OPEN, receptacle):
         return None
     # Of a row of alike doors, the one that opened is the one whose pixels changed.
-    changed = _union(body.see([CHANGED]), receptacle)
-    recognised = changed & _union(body.see([receptacle.category]), receptacle)
+    changed = _union(body.see([CHANGED]), receptacle.mask)
+    recognised = changed & _union(body.see([receptacle.category]), receptacle.mask)
     mask = recognised if recognised.sum() > 0.15 * changed.sum() else changed
     return replace(receptacle, mask=mask) if mask.sum() >= _FEWEST_PIXELS else receptacle
 
@@ -48,37 +48,40 @@ def deposit(body: Body, receptacle: Detection, held: str) -> Deposit | None:
     opening = open_up(body, receptacle)
     if opening is None:
         return None
-    before = _union(body.see(PICKUPABLE), receptacle)
+    before = _union(body.see(PICKUPABLE), receptacle.mask)
     if not body.act(Verb.PUT, opening):
         shut(body, receptacle, opening)
         return None
-    item = _newcomer(body, before, held)
+    changes, loose = body.see([CHANGED]), body.see(PICKUPABLE)
+    item = _newcomer(changes, body.see([held]), loose, before)
     # The mask for closing the door must not select what now stands behind it.
-    clear = opening.mask & ~_union((*body.see(PICKUPABLE), *body.see([CHANGED])), opening)
+    clear = opening.mask & ~_union((*loose, *changes), opening.mask)
     if clear.sum() >= _FEWEST_PIXELS:
         opening = replace(opening, mask=clear)
-    return Deposit(body.stance, receptacle, opening, item)
+    return Deposit(body.stance, receptacle, opening, item and replace(item, category=held))
 
 
-def _newcomer(body: Body, before: Mask, category: str) -> Detection | None:
+def _newcomer(
+    changes: Sequence[Detection],
+    alike: Sequence[Detection],
+    loose: Sequence[Detection],
+    before: Mask,
+) -> Detection | None:
     """The object that wasn't there a frame ago, even if it is taken for something else."""
-    changes, alike, loose = body.see([CHANGED]), body.see([category]), body.see(PICKUPABLE)
     # The held object may have hidden the spot where it landed; then no change shows there.
     uncovered = [replace(it, mask=it.mask & ~before) for it in (*alike, *loose)]
+    cues = [
+        (weight, _union(group, before)) for weight, group in ((2, changes), (2, alike), (1, loose))
+    ]
 
     def merit(it: Detection) -> float:
-        agreement = sum(weight * (it.mask & _union(group, it)).sum() for weight, group in cues)
+        agreement = sum(weight * (it.mask & cue).sum() for weight, cue in cues)
         return float(agreement / np.sqrt(it.mask.sum()))
 
-    cues = ((2, changes), (2, alike), (1, loose))
-    best = max(
-        (it for it in (*changes, *uncovered) if it.mask.sum() >= _FEWEST_PIXELS),
-        key=merit,
-        default=None,
-    )
-    return best and replace(best, category=category)
+    candidates = (it for it in (*changes, *uncovered) if it.mask.sum() >= _FEWEST_PIXELS)
+    return max(candidates, key=merit, default=None)
 
 
-def _union(detections: Sequence[Detection], like: Detection) -> Mask:
-    union: Mask = np.logical_or.reduce([np.zeros_like(like.mask), *(it.mask for it in detections)])
+def _union(detections: Sequence[Detection], like: Mask) -> Mask:
+    union: Mask = np.logical_or.reduce([np.zeros_like(like), *(it.mask for it in detections)])
     return union

@@ -14,7 +14,7 @@ from scout.core.categories import CATEGORIES, FIRST_OBJECT
 from scout.core.errors import InputError
 from scout.core.files import atomic_path, reading
 from scout.core.geometry import Viewpoint
-from scout.core.scene import SemanticGrid
+from scout.core.scene import NEVER_SEEN_DM, SemanticGrid
 
 _PANEL = 320
 _CAPTION_HEIGHT = 32
@@ -65,7 +65,7 @@ def draw_map(grid: SemanticGrid, viewpoint: Viewpoint) -> Array:
     cells = np.where((grid.fits > 127)[..., None], _FREE, _OBSTACLE).astype(np.uint8)
     objects = (grid.category >= FIRST_OBJECT) & (grid.confidence > 127)
     cells[objects] = _COLORS[grid.category[objects]]
-    cells[(grid.seen_from_dm == 255) & (grid.fits <= 127)] = _UNKNOWN
+    cells[(grid.seen_from_dm == NEVER_SEEN_DM) & (grid.fits <= 127)] = _UNKNOWN
     side = max(*grid.fits.shape, 24)
     square = np.full((side, side, 3), _UNKNOWN, np.uint8)
     square[: cells.shape[0], : cells.shape[1]] = cells

@@ -26,7 +26,7 @@ def present_task(link: Link, spec: TaskSpec, video: Path | None, *, start: bool)
         recorder = Recorder(link, stack.enter_context(film)) if film else None
 
         def on_progress(step: Progress) -> None:
-            line = f"[{step.index + 1}/{step.count}] {step.subgoal}"
+            line = str(step)
             _say(line)
             if recorder:
                 recorder.caption = line

@@ -10,10 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-import yaml
-
 from scout.core.errors import InputError
-from scout.core.files import reading, shipped
+from scout.core.files import read_yaml, shipped
 from scout.ros import table
 from scout.ros.link import PeerError
 from scout.ros.main import PARENT_VARIABLE
@@ -37,7 +35,7 @@ class NodeProcesses:
         if self.namespace != "/" and not _NAMESPACE.fullmatch(self.namespace[1:]):
             raise InputError(f"'{namespace}' is not a ROS namespace: use letters, digits, _ and /")
         params_file = params_file or shipped("config") / table.PARAMS_FILE
-        _check_params_file(params_file)
+        read_yaml(params_file)  # a bad file gets one message here, not one from each node
         options = ["--ros-args", "-r", f"__ns:={self.namespace}", "--params-file", str(params_file)]
         self.children = {
             name: subprocess.Popen(
@@ -68,12 +66,3 @@ class NodeProcesses:
         for name, child in self.children.items():
             if child.poll() is not None:
                 raise PeerError(f"the node {name} exited with status {child.returncode}")
-
-
-def _check_params_file(path: Path) -> None:
-    """One message here, in place of one from each node."""
-    with reading(path):
-        try:
-            yaml.safe_load(path.read_bytes())
-        except yaml.YAMLError as error:
-            raise ValueError(error) from error

@@ -4,12 +4,11 @@ import numpy as np
 
 from scout.core.arrays import Array
 from scout.core.categories import FIRST_OBJECT
-from scout.core.scene import SemanticGrid
+from scout.core.scene import NEVER_SEEN_DM, SemanticGrid
 from scout.scene.percept import Percept
 from scout.scene.window import Window
 
 _SPARE_CELLS = 16
-_NEVER_SEEN_DM = 255
 
 
 class SemanticMap:
@@ -38,12 +37,12 @@ class SemanticMap:
             objects.max(1) > 0.5, objects.argmax(1) + FIRST_OBJECT, probabilities.argmax(1)
         )
         hit = percept.view.category_counts(window)[seen].any(-1)
-        range_dm = np.where(hit, 10 * np.linalg.norm(window.centres[seen], axis=-1), _NEVER_SEEN_DM)
+        range_dm = np.where(hit, 10 * np.linalg.norm(window.centres[seen], axis=-1), NEVER_SEEN_DM)
         layers = (
             1 + 254 * percept.cell_fits[seen],
             category,
             255 * probabilities[np.arange(len(category)), category],
-            np.maximum(_NEVER_SEEN_DM - range_dm, self._layers[where][:, 3]),
+            np.maximum(NEVER_SEEN_DM - range_dm, self._layers[where][:, 3]),
         )
         self._layers[where] = np.rint(np.stack(layers, -1))
         known = np.vstack([self._explored, cells, window.cells[0, window.shape[1] // 2]])

@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import Self
 
-import yaml
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
 
-from scout.core.errors import InputError
-from scout.core.files import reading
+from scout.core.files import read_yaml, reading
 from scout.networks.config import NetworkConfig
 
 
@@ -17,10 +15,7 @@ class Section(BaseModel):
     @classmethod
     def read(cls, path: Path) -> Self:
         with reading(path):
-            try:
-                return cls.model_validate(yaml.safe_load(path.read_bytes()))
-            except yaml.YAMLError as error:
-                raise InputError(f"{path}: {error}") from error
+            return cls.model_validate(read_yaml(path))
 
 
 class CollectConfig(Section):
