@@ -88,6 +88,7 @@ class _Reader:
             accepts=frozenset(extras.get("accepts", ())),
             slot=_pose(extras["attachPoint"]) if "attachPoint" in extras else None,
             slices=tuple((self._model(piece), _pose(piece)) for piece in pieces),
+            stand_in=extras.get("standIn", False),
         )
 
     def _part(self, node: Json, rest: Array) -> Part:
@@ -173,8 +174,8 @@ def _boxes(rows: list[list[float]] | None) -> Boxes:
     if not rows:
         return Boxes()
     table = np.array(rows, float)
-    axes = _FROM_GLTF @ Rotation.from_quat(table[:, 6:]).as_matrix()
-    return Boxes(table[:, :3] @ _FROM_GLTF.T, table[:, 3:6], axes)
+    axes = _FROM_GLTF @ Rotation.from_quat(table[:, 6:]).as_matrix() @ _FROM_GLTF.T
+    return Boxes(table[:, :3] @ _FROM_GLTF.T, table[:, 3:6] @ np.abs(_FROM_GLTF.T), axes)
 
 
 def _light(entry: Json, lift: Array, switch: str) -> Light:

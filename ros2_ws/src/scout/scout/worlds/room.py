@@ -74,6 +74,7 @@ class Model:
     accepts: frozenset[str] = frozenset()  # if any: the only categories that its one slot takes
     slot: Array | None = None  # and the pose that they get
     slices: tuple[tuple["Model", Array], ...] = ()  # pieces, posed relative to the whole
+    stand_in: bool = False  # a simple shape in place of a mesh that wasn't available
 
     @cached_property
     def bounds(self) -> Boxes:

@@ -1,0 +1,1 @@
+"""Looks that iTHOR's rooms lack, added as a room is loaded."""
