@@ -48,6 +48,7 @@ class Simulator:
         self.cleaned: set[str] = set()
         self._moved_doors: set[Thing] = set()
         self.free_cells = self.room.free_cells | self._way_onto_the_grid()
+        self.keeps_to_list = True
         self.changed()
 
     @property
@@ -108,7 +109,11 @@ class Simulator:
 
     def can_stand(self, pose: Pose2D) -> bool:
         doors = (it for it in self._moved_doors if it.is_open and not it.pickupable)
-        return cell_of(pose) in self.free_cells and not any(
+        free = cell_of(pose) in self.free_cells
+        if not (free or self.keeps_to_list):
+            solid = Boxes.joined(it.shape.colliders for it in self.things if not it.pickupable)
+            free = not self.body_touches(solid, pose)
+        return free and not any(
             self.body_touches(it.shape.moving_colliders, pose) for it in doors
         )
 
