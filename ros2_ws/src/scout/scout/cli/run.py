@@ -5,17 +5,18 @@ from typing import Annotated
 
 import typer
 
-from scout.cli.options import Weights
+from scout.cli.options import Room, Weights
 from scout.core.action import Observation, Progress, Result
 
 
 def run(
     text: Annotated[str, typer.Argument(help='Such as "put an apple in the fridge".')],
     seed: Annotated[int, typer.Option(min=0, help="Chooses the generated room.")] = 0,
+    room: Room = None,
     video: Annotated[Path, typer.Option(help="Camera, mask and map.")] = Path("scout-run.mp4"),
     weights: Weights = None,
 ) -> None:
-    """Do one task in a generated room, in one process. The exit status is 0 if it is done."""
+    """Do one task in one process. The exit status is 0 if it is done."""
     from scout.core.goal import Instruction
     from scout.language.parser import GoalParser
     from scout.rollout.runner import LocalRunner
@@ -36,7 +37,8 @@ def run(
 
     with TaskVideo(video) as recording:
         runner = LocalRunner(weights=weights)
-        rollout = runner.run(TaskSpec(seed, text), on_progress=announce, on_frame=film)
+        spec = TaskSpec(seed, text, room=room)
+        rollout = runner.run(spec, on_progress=announce, on_frame=film)
     score, report = rollout.score, rollout.report
     typer.echo(f"{report.result}: {report.message}")
     typer.echo(

@@ -9,16 +9,17 @@ from scout.alfred.conventions import MAX_FAILURES, MAX_STEPS
 from scout.alfred.metrics import EpisodeScore
 from scout.core.action import Action
 from scout.core.arrays import Bytes, Mask
+from scout.core.geometry import Camera
 from scout.rollout.tasks import Task
 from scout.worlds.rules import RefusalError, perform
-from scout.worlds.simulator import Simulator
+from scout.worlds.simulator import ALFRED_CAMERA, Simulator
 
 
 class Session:
     """A robot uses `camera`, `image`, `over` and `step`. The rest is truth, for scoring."""
 
-    def __init__(self, max_steps: int = MAX_STEPS) -> None:
-        self.simulator = Simulator()
+    def __init__(self, max_steps: int = MAX_STEPS, camera: Camera = ALFRED_CAMERA) -> None:
+        self.simulator = Simulator(camera)
         self.camera = self.simulator.camera
         self._max_steps = max_steps
 

@@ -15,7 +15,10 @@ from scout.worlds.room import Scenario
 
 @dataclass(frozen=True)
 class TaskSpec:
-    """Episode number `episode` of `split`; else a room for `text`; else the task of `seed`."""
+    """Episode number `episode` of `split`; else `text`; else the task of `seed`.
+
+    `text` is done in the glTF file `room`, or with none in a room generated for it.
+    """
 
     seed: int = 0
     text: str = ""
@@ -23,6 +26,7 @@ class TaskSpec:
     rooms: Path | None = None
     split: str = ""
     episode: int = 0
+    room: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class Task:
 
 
 def load_task(spec: TaskSpec) -> Task:
+    if spec.room and (spec.split or not spec.text):
+        raise InputError(f"{spec.room}: a room of your own needs a task's text, and no split")
     if spec.split:
         episode = load_episode(spec)
         scenario = episode_scenario(episode, *data_folders(spec.alfred, spec.rooms))
@@ -46,6 +52,11 @@ def load_task(spec: TaskSpec) -> Task:
     if spec.text:
         instruction = Instruction(spec.text)
         goal = GoalParser.load().understand(instruction)[0].goal
+        if spec.room:
+            from scout.worlds.own_room import scenario_in
+
+            scenario = scenario_in(spec.room, goal, spec.seed)
+            return Task(f"{spec.room.stem}/{spec.seed}", scenario, instruction, goal)
         return Task(f"generated/{spec.seed}", scenario_for(goal, spec.seed), instruction, goal)
     made = generate_task(spec.seed)
     return Task(f"generated/{spec.seed}", made.scenario, made.instruction, made.goal)
