@@ -30,6 +30,7 @@ class RoomFile:
     room: Room
     movables: dict[str, Model]  # by the names that ALFRED's episodes use
     floor_height_m: float  # above Unity's origin; already subtracted from the room
+    loose: tuple[Placement, ...] = ()  # what can be picked up, where it was saved
 
 
 def load_room(path: Path, free_cells: frozenset[tuple[int, int]]) -> RoomFile:
@@ -52,13 +53,15 @@ class _Reader:
         nodes, scene = self._gltf["nodes"], self._gltf["scenes"][0]
         extras = scene["extras"]
         lift = np.array([0, 0, extras["floorHeight"]])
-        fixtures = {}
+        fixtures, loose = {}, []
         for index in scene["nodes"]:
             node = nodes[index]
-            if "pickupable" not in node["extras"]["properties"]:
-                model, pose = self._model(node), _pose(node)
-                pose[:3, 3] -= lift
-                id_ = node["extras"].get("alfredId", f"{model.category}|{index}")
+            model, pose = self._model(node), _pose(node)
+            pose[:3, 3] -= lift
+            id_ = node["extras"].get("alfredId", f"{model.category}|{index}")
+            if "pickupable" in model.properties:
+                loose.append(Placement(id_, model, pose))
+            else:
                 fixtures[index] = Placement(id_, model, pose)
         lamps = {index: it.id for index, it in fixtures.items() if it.model.category in LAMPS}
         lights = tuple(
@@ -73,7 +76,7 @@ class _Reader:
                 movables |= dict.fromkeys(names, self._model(node))
         placed = tuple(fixtures.values())
         room = Room(self._path.stem, placed, free_cells, lights, (sky, sides, ground))
-        return RoomFile(room, movables, extras["floorHeight"])
+        return RoomFile(room, movables, extras["floorHeight"], tuple(loose))
 
     def _model(self, node: Json) -> Model:
         nodes, extras = self._gltf["nodes"], node["extras"]
