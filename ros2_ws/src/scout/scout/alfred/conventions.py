@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from scout.core.arrays import Array
+from scout.core.geometry import Pose2D, Viewpoint, wrap_angle
 
 MAX_STEPS = 1000
 MAX_FAILURES = 10
@@ -25,3 +26,21 @@ def pose_from_unity(position: Mapping[str, float], euler_deg: Mapping[str, float
     pose[:3, :3] = FROM_UNITY @ rotation.as_matrix() @ FROM_UNITY.T
     pose[:3, 3] = FROM_UNITY @ [position[axis] for axis in "xyz"]
     return pose
+
+
+def viewpoint_from_unity(
+    x: float, z: float, rotation_deg: float, horizon_deg: float, height_m: float
+) -> Viewpoint:
+    pose = Pose2D(z, -x, wrap_angle(-math.radians(rotation_deg)))
+    return Viewpoint(pose, wrap_angle(math.radians(horizon_deg)), height_m)
+
+
+def viewpoint_to_unity(viewpoint: Viewpoint) -> dict[str, float]:
+    """The parameters of `TeleportFull`, but for the height."""
+    pose = viewpoint.pose
+    return {
+        "x": -float(pose.y),
+        "z": float(pose.x),
+        "rotation": round(-math.degrees(pose.yaw_rad), 4) % 360,
+        "horizon": round(math.degrees(viewpoint.tilt_rad), 4),
+    }

@@ -1,22 +1,31 @@
 """Reads episodes from an ALFRED checkout."""
 
-import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from scout.alfred.conventions import CAMERA_ABOVE_AGENT_M, IMAGE_SIZE, pose_from_unity
-from scout.core.action import Action, Verb
+from scout.alfred import schema
+from scout.alfred.conventions import (
+    CAMERA_ABOVE_AGENT_M,
+    IMAGE_SIZE,
+    pose_from_unity,
+    viewpoint_from_unity,
+)
+from scout.core.action import Action
 from scout.core.arrays import Array, Mask
 from scout.core.errors import InputError
-from scout.core.files import read_json, reading
-from scout.core.geometry import Pose2D, Viewpoint, wrap_angle
-from scout.core.goal import Goal, Instruction, TaskType
+from scout.core.files import reading
+from scout.core.geometry import Viewpoint
+from scout.core.goal import Goal, Instruction
 
-SPLITS = ("train", "valid_seen", "valid_unseen")
+TEST_SPLITS = ("tests_seen", "tests_unseen")  # their files hold no goal and no plan
+SPLITS = ("train", "valid_seen", "valid_unseen", *TEST_SPLITS)
+
+_TASK_FOLDER = re.compile(r"(?:\w+-){4}(\d+)")  # type, object, carrier, receptacle, room
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,11 @@ class Setup:
     start: Viewpoint
     objects: tuple[tuple[str, str, Array], ...]  # ALFRED's name, its id and a 4x4 pose
     toggles: dict[str, bool]
+
+
+class ExpertStep(NamedTuple):
+    action: Action  # with the mask that Unity recorded
+    target: str  # the id of the object that it acts on; empty for a motion
 
 
 @dataclass(frozen=True)
@@ -43,54 +57,52 @@ class Episode:
     def id(self) -> str:
         return f"{self.task_id}/{self.annotation}"
 
-    @property
+    @cached_property
     def room_name(self) -> str:
-        return f"FloorPlan{self.path.parents[1].name.rpartition('-')[2]}"
+        named = _TASK_FOLDER.fullmatch(self.path.parent.parent.name)
+        return f"FloorPlan{named[1] if named else self.scene().scene_num}"
 
-    @property
+    @cached_property
     def instruction(self) -> Instruction:
-        return self._summary[0]
+        annotations = schema.read_as(schema.Words, self.path).annotations
+        if self.annotation >= len(annotations):
+            raise InputError(f"{self.path}: annotation {self.annotation} is missing")
+        words = annotations[self.annotation]
+        return Instruction(words.task_desc, words.high_descs)
 
     @property
     def goal(self) -> Goal:
-        return self._summary[1]
+        return self._answer[0]
 
     @property
     def expert_length(self) -> int:
-        return self._summary[2]
+        return self._answer[1]
 
     @cached_property
-    def _summary(self) -> tuple[Instruction, Goal, int]:
-        data = read_json(self.path)
-        with reading(self.path):
-            words = data["turk_annotations"]["anns"][self.annotation]
-            return (
-                Instruction(words["task_desc"], tuple(words["high_descs"])),
-                Goal(TaskType(data["task_type"]), **data["pddl_params"]),
-                len(data["plan"]["low_actions"]),
-            )
+    def _answer(self) -> tuple[Goal, int]:
+        answer = schema.read_as(schema.Answer, self.path)
+        return Goal(answer.task_type, **answer.pddl_params.model_dump()), len(answer.steps)
+
+    def scene(self) -> schema.Scene:
+        return schema.read_as(schema.SceneFile, self.path).scene
 
     def setup(self) -> Setup:
-        with reading(self.path):
-            scene = read_json(self.path)["scene"]
-            start = scene["init_action"]
-            pose = Pose2D(start["z"], -start["x"], wrap_angle(-math.radians(start["rotation"])))
-            return Setup(
-                Viewpoint(pose, math.radians(start["horizon"]), start["y"] + CAMERA_ABOVE_AGENT_M),
-                tuple(_placed_object(entry) for entry in scene["object_poses"]),
-                {toggle["objectType"]: toggle["isOn"] for toggle in scene["object_toggles"]},
-            )
+        scene = self.scene()
+        at = scene.init_action
+        return Setup(
+            viewpoint_from_unity(at.x, at.z, at.rotation, at.horizon, at.y + CAMERA_ABOVE_AGENT_M),
+            tuple(map(_placed_object, scene.object_poses)),
+            {toggle.objectType: toggle.isOn for toggle in scene.object_toggles},
+        )
+
+    def expert_plan(self) -> list[ExpertStep]:
+        return [
+            ExpertStep(Action(step.verb, _mask(step.runs)), step.receptacle_id or step.object_id)
+            for step in schema.read_as(schema.Plan, self.path).steps
+        ]
 
     def expert_actions(self) -> list[Action]:
-        """The expert's plan, with the masks that Unity recorded."""
-        with reading(self.path):
-            steps = [
-                step["discrete_action"] for step in read_json(self.path)["plan"]["low_actions"]
-            ]
-            return [
-                Action(Verb(step["action"].partition("_")[0]), _mask(step["args"].get("mask")))
-                for step in steps
-            ]
+        return [step.action for step in self.expert_plan()]
 
 
 def load_split(alfred: Path, split: str) -> list[Episode]:
@@ -99,26 +111,28 @@ def load_split(alfred: Path, split: str) -> list[Episode]:
     index = alfred / "data" / "splits" / "oct21.json"
     folder = alfred / "data" / "json_2.1.0" / split
     with reading(index):
-        return [
-            Episode(folder / entry["task"] / "traj_data.json", entry["repeat_idx"])
-            for entry in read_json(index)[split]
-        ]
+        entries = schema.read_as(schema.Splits, index).root[split]
+    return [Episode(folder / it.task / "traj_data.json", it.repeat_idx) for it in entries]
 
 
 def load_free_cells(alfred: Path, room_name: str, step_m: float) -> frozenset[tuple[int, int]]:
     """ALFRED's reachable points."""
     path = alfred / "gen" / "layouts" / f"{room_name}-layout.npy"
-    with reading(path):
-        return frozenset((round(z / step_m), round(-x / step_m)) for x, z in np.load(path).tolist())
+    with reading(path), path.open("rb") as file:
+        points = np.lib.format.read_array(file)
+        if points.shape[1:] != (2,) or not points.size or not np.isfinite(points).all():
+            raise ValueError("not a list of (x, z) points")
+        return frozenset((round(z / step_m), round(-x / step_m)) for x, z in points.tolist())
 
 
-def _placed_object(entry: dict[str, Any]) -> tuple[str, str, Array]:
-    name, position = entry["objectName"], entry["position"]
+def _placed_object(entry: schema.ObjectPose) -> tuple[str, str, Array]:
+    name, position = entry.objectName, entry.position.model_dump()
     place = "|".join(f"{position[axis]:+06.2f}" for axis in "xyz")
-    return name, f"{name.partition('_')[0]}|{place}", pose_from_unity(position, entry["rotation"])
+    pose = pose_from_unity(position, entry.rotation.model_dump())
+    return name, f"{name.partition('_')[0]}|{place}", pose
 
 
-def _mask(runs: list[list[int]] | None) -> Mask | None:
+def _mask(runs: list[tuple[int, int]] | None) -> Mask | None:
     if runs is None:
         return None
     mask = np.zeros(IMAGE_SIZE * IMAGE_SIZE, bool)
