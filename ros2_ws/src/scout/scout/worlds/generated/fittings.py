@@ -54,7 +54,11 @@ def sink_counter(rng: Random) -> Unit:
     slab = box(stone, length, _DEPTH_M, 0.04).at(beside)
     slab += box(stone, 0.07, _DEPTH_M, 0.04).paired(x=0.315)
     slab += box(stone, 0.56, 0.12, 0.04).at(y=-0.24) + box(stone, 0.56, 0.06, 0.04).at(y=0.27)
-    basin = tub(pick(rng, "a9b0b8 f2f4f5"), 0.56, 0.42, 0.16)
+    metal = pick(rng, "a9b0b8 f2f4f5")
+    rim = box(metal, 0.62, 0.03, 0.008).paired(y=0.225) + box(metal, 0.03, 0.42, 0.008).paired(
+        x=0.295
+    )
+    basin = tub(metal, 0.56, 0.42, 0.16)
     basin += cylinder(BLACK, 0.025, 0.017).trim()
     apron = box(paint, 0.7, 0.02, 0.22).at(y=0.26) + box(paint, 0.02, 0.55, 0.22).paired(x=0.34).at(
         y=-0.025
@@ -62,10 +66,23 @@ def sink_counter(rng: Random) -> Unit:
     return [
         *fixture("CounterTop", slab.up(_UNDERSIDE_M), space(length, 0.56).at(beside, 0, _TOP_M)),
         *shifted(fixture("SinkBasin", basin, space(0.52, 0.38, 0.2).up(0.015)), 0, 0.03, 0.745),
+        *fixture("Sink", rim.at(0, 0.03, _TOP_M)),
         *shifted(_faucet(), 0, -0.24, _TOP_M),
         *shifted(cabinet(paint, (0.7, 0.56, 0.54)), 0, -0.02, 0.1),
         *fixture("Structure", apron.up(0.64) + box(GREY, 0.7, 0.52, 0.1).at(y=-0.03)),
         *shifted(_cupboards(paint, bays), beside),
+    ]
+
+
+def pedestal_sink(rng: Random) -> Unit:
+    china = pick(rng, "f5f5f2 ece6d8 d5dfe3")
+    stand = lathe(china, (0.15, 0), (0.09, 0.08), (0.08, 0.55), (0.17, 0.7))
+    bowl = tub(china, 0.62, 0.48, 0.18, 0.03) + box(china, 0.62, 0.1, 0.18).at(y=-0.29)
+    basin = tub(plain("dfe6ea"), 0.56, 0.42, 0.15) + cylinder(BLACK, 0.025, 0.017).trim()
+    return [
+        *fixture("Sink", stand + bowl.up(0.7)),
+        *shifted(fixture("SinkBasin", basin, space(0.52, 0.38, 0.2).up(0.015)), z=0.73),
+        *shifted(_faucet(), 0, -0.27, 0.88),
     ]
 
 
@@ -119,6 +136,7 @@ def toilet(rng: Random) -> Unit:
         0.14, -0.22, 0.68
     )
     seam = ring(GREY, 0.192, 0.012).scaled(1, 1.25, 1).up(0.385).trim()
+    tank += box(china, 0.47, 0.22, 0.03).at(0, -0.33, 0.731).trim()
     spaces = space(0.42, 0.2).at(0, -0.33, 0.76) + space(0.3, 0.36, 0.3).at(0, 0.02, 0.42)
     hanger = box(STEEL, 0.18, 0.15, 0.012) + box(GREY, 0.18, 0.012, 0.12).at(y=-0.075)
     holder = fixture("ToiletPaperHanger", hanger, space(0.17, 0.135, 0.15).at(0, 0.005, 0.012))

@@ -163,6 +163,8 @@ def bed(rng: Random) -> Unit:
     body += box(WHITE, width - 0.04, 1.9, 0.24).up(0.28) + box(quilt, width + 0.02, 1.45, 0.3).at(
         0, 0.26, 0.25
     )
+    body += cushion(WHITE, width - 0.1, 0.36, 0.16).at(0, -0.77, 0.5)
+    body += box(WHITE, width + 0.03, 0.12, 0.3).at(0, -0.49, 0.26)
     return fixture("Bed", body, space(width - 0.08, 1.36).at(0, 0.26, 0.55))
 
 
@@ -173,9 +175,12 @@ def cart(rng: Random) -> Unit:
 
 
 def garbage_can(rng: Random) -> Unit:
-    can = tub(pick(rng, "7c8387 3f6b4a 35507a"), 0.36, 0.36, 0.36)
-    liner = tub(BLACK, 0.328, 0.328, 0.35, 0.003).up(0.016)
-    return fixture("GarbageCan", can + liner, space(0.32, 0.32).up(0.02))
+    """A pedal bin, with a bag folded over its rim."""
+    paint, bag = pick(rng, "7c8387 3f6b4a 35507a c3c8ce"), rng.choice((BLACK, WHITE))
+    can = tub(paint, 0.36, 0.36, 0.42) + tub(bag, 0.328, 0.328, 0.41, 0.003).up(0.016)
+    fold = box(bag, 0.376, 0.026, 0.07).paired(y=0.177).up(0.357)
+    trim = fold + fold.turned("z", 90) + box(BLACK, 0.1, 0.06, 0.02).at(0, 0.2, 0.02)
+    return fixture("GarbageCan", can + trim.trim(), space(0.32, 0.32, 0.4).up(0.02))
 
 
 def house_plant(rng: Random) -> Unit:

@@ -1,11 +1,12 @@
 """What can be picked up, at true size. Long things lie along x."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
 import numpy as np
 
+from scout.core.arrays import Array
 from scout.core.categories import sliced
 from scout.worlds.generated.models import NOTHING, part, space
 from scout.worlds.generated.paints import (
@@ -29,6 +30,7 @@ from scout.worlds.generated.shapes import (
     box,
     cushion,
     cylinder,
+    hinge,
     joined,
     lathe,
     ring,
@@ -72,10 +74,27 @@ def _alarm_clock(paint: Material) -> Shape:
     return box(paint, 0.17, 0.07, 0.09) + box(BLACK, 0.145, 0.073, 0.06).up(0.015) + digits
 
 
-def _laptop(paint: Material) -> Shape:
+def _basketball(paint: Material) -> Shape:
+    seam = cylinder(BLACK, 0.117, 0.005).up(-0.0025)
+    seams = seam + seam.turned("x", 90) + seam.turned("y", 90)
+    return ball(paint, 0.22).up(0.005) + seams.up(0.115)
+
+
+def _cloth(paint: Material) -> Shape:
+    """Loosely folded, with a pale hem."""
+    layer = cushion(paint, 0.17, 0.13, 0.016) + box(WHITE, 0.012, 0.115, 0.014).at(0.065, 0, 0.003)
+    return joined(layer.turned("z", 14 * turn).up(0.011 * (turn + 1)) for turn in (-1, 0, 1))
+
+
+def _laptop_lid(paint: Material) -> list[tuple[Shape, Array]]:
     lid = box(paint, 0.32, 0.01, 0.2) + box(SCREEN, 0.29, 0.004, 0.17).at(0, 0.006, 0.018)
-    keys = box(BLACK, 0.28, 0.11, 0.004).at(0, -0.02, 0.014)
-    return box(paint, 0.32, 0.21, 0.014) + keys + lid.turned("x", 10).at(0, -0.1, 0.01)
+    return [(lid.turned("x", 10).at(0, -0.1, 0.014), hinge("x", -100, (0, -0.095, 0.02)))]
+
+
+def _box_flaps(paint: Material) -> list[tuple[Shape, Array]]:
+    closings = {side: hinge("x", side * 250, (0, side * 0.13, 0.15)) for side in (-1, 1)}
+    flap = box(paint, 0.32, 0.128, 0.004).up(0.15)
+    return [(flap.at(y=s * 0.066).moved(np.linalg.inv(m)).trim(), m) for s, m in closings.items()]
 
 
 def _teddy_bear(paint: Material) -> Shape:
@@ -95,12 +114,7 @@ _ITEMS: dict[str, tuple[str, Callable[[Material], Shape]]] = {
             c, (0.022, 0), (0.012, 0.03), (0.015, 0.25), (0.033, 0.5), (0.03, 0.68)
         ).turned("y", 90),
     ),
-    "BasketBall": (
-        "d9661c",
-        lambda c: (
-            ball(c, 0.23) + ring(BLACK, 0.113, 0.008).up(0.111) + _loop(BLACK, 0.111, 0, 0.115)
-        ),
-    ),
+    "BasketBall": ("d9661c", _basketball),
     "Book": (
         "8c2525 23467f 2c6a45 5a3670",
         lambda c: (
@@ -149,10 +163,7 @@ _ITEMS: dict[str, tuple[str, Callable[[Material], Shape]]] = {
         "1c1c1f 3a3d44",
         lambda c: box(c, 0.15, 0.075, 0.012) + box(plain("3f9fe0"), 0.125, 0.062, 0.002).up(0.012),
     ),
-    "Cloth": (
-        "c85f8e 7a5fc8 5fa8c8",
-        lambda c: ball(c, 0.19, 0.13, 0.035) + ball(c, 0.1, 0.16, 0.045).at(0.03, 0.01),
-    ),
+    "Cloth": ("c85f8e 7a5fc8 5fa8c8", _cloth),
     "CreditCard": (
         "1f55c9 c92a5a",
         lambda c: (
@@ -210,7 +221,10 @@ _ITEMS: dict[str, tuple[str, Callable[[Material], Shape]]] = {
         "62656b",
         lambda c: _dish(c, 0.025, 0.048, 0.04).at(0.08) + _stick(c, 0.008, -0.13, 0.04).up(0.025),
     ),
-    "Laptop": ("aeb3ba 4a4d54", _laptop),
+    "Laptop": (
+        "aeb3ba 4a4d54",
+        lambda c: box(c, 0.32, 0.21, 0.014) + box(BLACK, 0.28, 0.11, 0.004).at(0, -0.02, 0.014),
+    ),
     "Lettuce": (
         "6fb844",
         lambda c: (
@@ -381,32 +395,49 @@ FLESH = {
     "Potato": "e6cf72",
     "Tomato": "f2705a",
 }
+# Category -> its lids as they are when open, each with the motion that closes it.
+_LIDS = {"Box": _box_flaps, "Laptop": _laptop_lid}
 ITEM_CATEGORIES = tuple(_ITEMS)
 
 
 def item_model(category: str, rng: Random) -> Model:
     palette, build = _ITEMS[category]
     paint = pick(rng, palette)
-    shape = build(paint)
-    if category in VESSELS:
-        width, depth, height = VESSELS[category]
-        hull = tub(paint, width + 2 * _WALL_M, depth + 2 * _WALL_M, height, _WALL_M)
-        return _pickupable(category, shape, hull, space(width, depth, height + 0.03).up(_WALL_M))
-    model = _pickupable(category, shape)
-    return _sliceable(model, paint) if category in FLESH else model
+    shape, lids = build(paint), _LIDS[category](paint) if category in _LIDS else []
+    hull, hollow = vessel(*VESSELS[category]) if category in VESSELS else (None, NOTHING)
+    model = _pickupable(category, shape, hull, hollow, lids)
+    return sliceable(model, paint) if category in FLESH else model
+
+
+def vessel(width: float, depth: float, height: float) -> tuple[Shape, Shape]:
+    """The walls that things collide with, and the volume that holds them, for a hollow's size."""
+    hull = tub(WHITE, width + 2 * _WALL_M, depth + 2 * _WALL_M, height, _WALL_M)
+    return hull, space(width, depth, height + 0.03).up(_WALL_M)
 
 
 def _pickupable(
-    category: str, shape: Shape, hull: Shape | None = None, hollow: Shape = NOTHING
+    category: str,
+    shape: Shape,
+    hull: Shape | None = None,
+    hollow: Shape = NOTHING,
+    lids: Sequence[tuple[Shape, Array]] = (),
 ) -> Model:
-    inward = translation(*-np.mean(shape.span(), axis=0))
+    middle = np.mean(joined([shape, *(lid for lid, _ in lids)]).span(), axis=0)
+    inward, outward = translation(*-middle), translation(*middle)
     body = part(shape.moved(inward), hollow.moved(inward))
-    colliders = hull.moved(inward).colliders() if hull else body.bounds
-    properties = {"pickupable", "receptacle"} if hull else {"pickupable"}
-    return Model(category, (replace(body, colliders=colliders),), frozenset(properties))
+    parts = [replace(body, colliders=hull.moved(inward).colliders() if hull else body.bounds)]
+    parts += [
+        replace(
+            part(lid.moved(inward)), poses={"open": np.eye(4), "closed": inward @ shut @ outward}
+        )
+        for lid, shut in lids
+    ]
+    traits = {"pickupable": True, "receptacle": hull, "openable": lids}
+    properties = frozenset(name for name, present in traits.items() if present)
+    return Model(category, tuple(parts), properties, starts_open=bool(lids))
 
 
-def _sliceable(whole: Model, skin: Material) -> Model:
+def sliceable(whole: Model, skin: Material) -> Model:
     """The slices lie flat in an overlapping stack, within the outline of the whole."""
     length, width, height = 2 * whole.bounds.halves[0]
     radius, thickness = 0.42 * width, min(0.018, height / _SLICE_COUNT)

@@ -45,6 +45,7 @@ def _texture(pattern: str) -> Bytes:
         "tiles": 0.22 * ((rows % 16 == 0) | (columns % 16 == 0)) + 0.03 * noise,
         "checks": 0.25 * ((rows // 16 + columns // 16) % 2),
         "stripes": 0.1 * (columns // 4 % 2),
+        "weave": 0.25 * ((rows + columns // 3) % 2),
         "speckle": 0.13 * noise,
     }[pattern]
     texture = np.full((_TEXELS, _TEXELS, 4), 255, np.uint8)

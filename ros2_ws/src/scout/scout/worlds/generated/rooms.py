@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from random import Random
 
 from scout.core.categories import FLOOR, LAMPS
+from scout.core.errors import InputError
 from scout.core.geometry import Point
+from scout.worlds.boxes import Boxes
 from scout.worlds.generated import fittings, furniture, storage
 from scout.worlds.generated.layout import Floorplan, walls_of
-from scout.worlds.generated.models import Unit, fixture
-from scout.worlds.generated.paints import BRIGHTS, FABRICS, STONES, WALLS, WHITE, WOODS, pick
-from scout.worlds.generated.shapes import Shape, box
+from scout.worlds.generated.models import Unit, colliders_of, fixture
+from scout.worlds.generated.paints import BRIGHTS, FABRICS, GOLD, STONES, WALLS, WHITE, WOODS, pick
+from scout.worlds.generated.shapes import Shape, ball, box, joined
 from scout.worlds.room import Color, Light, Room
 
 _HEIGHT_M = 2.5
@@ -33,11 +36,13 @@ UNITS: dict[str, Callable[[Random], Unit]] = {
     "Fridge": storage.fridge,
     "GarbageCan": furniture.garbage_can,
     "HousePlant": furniture.house_plant,
+    "LaundryHamper": storage.laundry_hamper,
     "Microwave": fittings.microwave_counter,
     "Ottoman": furniture.ottoman,
     "Safe": storage.safe,
     "Shelf": furniture.shelves,
     "SideTable": furniture.side_table,
+    "Sink": fittings.sink_counter,
     "SinkBasin": fittings.sink_counter,
     "Sofa": furniture.sofa,
     "StoveBurner": fittings.stove,
@@ -86,7 +91,7 @@ BEDROOM = RoomKind(
     3.75,
     False,
     essentials="Bed Desk",
-    extras="SideTable Dresser Shelf Safe GarbageCan ArmChair HousePlant",
+    extras="SideTable Dresser Shelf Safe GarbageCan ArmChair HousePlant LaundryHamper",
     items="""AlarmClock BaseballBat BasketBall Book Bowl Box CD CellPhone CreditCard KeyChain Laptop
         Mug Pen Pencil Pillow Statue TeddyBear TennisRacket Watch""",
     destinations="Bed Desk SideTable Dresser Shelf Safe Drawer GarbageCan",
@@ -96,7 +101,7 @@ BATHROOM = RoomKind(
     3.0,
     True,
     essentials="SinkBasin Toilet Cart",
-    extras="BathtubBasin GarbageCan Shelf SideTable",
+    extras="BathtubBasin GarbageCan Shelf SideTable LaundryHamper",
     items="""Candle Cloth DishSponge HandTowel Plunger ScrubBrush SoapBar SoapBottle SprayBottle
         TissueBox ToiletPaper Towel""",
     destinations="CounterTop Toilet Cart BathtubBasin SinkBasin Cabinet Drawer GarbageCan Shelf",
@@ -104,16 +109,26 @@ BATHROOM = RoomKind(
 KINDS = (KITCHEN, LIVING_ROOM, BEDROOM, BATHROOM)
 
 
+def kinds_named(name: str) -> list[RoomKind]:
+    """The one kind of that name, or all of them for an empty name."""
+    wanted = "-".join(name.lower().replace("_", " ").split())
+    if kinds := [kind for kind in KINDS if wanted in ("", kind.name)]:
+        return kinds
+    raise InputError(f"a room is a {', '.join(kind.name for kind in KINDS)}, not {name!r}")
+
+
 def build_room(kind: RoomKind, needed: Sequence[str], rng: Random) -> Room | None:
     """A room with the needed categories of fixture, or None if they didn't fit this time."""
     width, depth = (kind.shortest_side_m + 0.25 * rng.randint(0, 5) for _ in range(2))
     plan = Floorplan(width, depth)
     required, extras = [*kind.essentials.split(), *needed], kind.extras.split()
+    if kind is BATHROOM and "CounterTop" not in needed and rng.random() < 0.4:
+        plan.place(fittings.pedestal_sink(rng), rng)
     for category in required + rng.sample(extras, len(extras) - 1):
         present = any(each.model.category == category for each in plan.fixtures)
         if not present and not plan.place(UNITS[category](rng), rng) and category in required:
             return None
-    everything = _shell(kind, width, depth, rng) + plan.fixtures
+    everything = _shell(kind, plan, rng) + plan.fixtures
     fixtures = [replace(each, id=f"{each.id}|{index}") for index, each in enumerate(everything)]
     ambient = rng.uniform(0.52, 0.68)
     return Room(
@@ -143,8 +158,10 @@ def _lights(plan: Floorplan, fixtures: Unit, rng: Random) -> tuple[Light, ...]:
     )
 
 
-def _shell(kind: RoomKind, width: float, depth: float, rng: Random) -> Unit:
-    """Floor, ceiling, and walls with a skirting board and something hung on each."""
+def _shell(kind: RoomKind, plan: Floorplan, rng: Random) -> Unit:
+    """Floor, ceiling, and walls with a skirting board, a door, windows and pictures."""
+    width, depth, furniture_boxes = plan.width, plan.depth, colliders_of(plan.fixtures)
+    hangings = [_door(rng), *(_hanging(rng) for _ in range(4))]
     if kind.tiled:
         flooring = pick(rng, STONES, rng.choice(("tiles", "checks")))
     else:
@@ -153,11 +170,24 @@ def _shell(kind: RoomKind, width: float, depth: float, rng: Random) -> Unit:
     walls = box(WHITE, width, depth, 0.1).at(width / 2, depth / 2, _HEIGHT_M)
     for frame, length in walls_of(width, depth):
         wall = box(paper, length + 0.2, 0.1, _HEIGHT_M).at(y=-0.05)
-        hanging = _hanging(rng).at(rng.uniform(-0.5, 0.5) * (length - 1.2))
-        wall += (box(WHITE, length, 0.02, 0.09) + hanging).trim()
+        wall += box(WHITE, length, 0.02, 0.09).trim()
+        for hanging, share in product(hangings, [rng.uniform(-0.5, 0.5) for _ in range(5)]):
+            hung = hanging.at(share * (length - 1.2))
+            outline = Boxes.between(*hung.at(length / 2).span()).moved(frame).grown(0.12)
+            if not outline.overlaps(furniture_boxes).any():
+                wall += hung.trim()
+                hangings.remove(hanging)
+                break
         walls += wall.at(length / 2).moved(frame)
     floor = box(flooring, width, depth, 0.1).at(width / 2, depth / 2, -0.1)
     return fixture("Structure", walls) + fixture(FLOOR, floor)
+
+
+def _door(rng: Random) -> Shape:
+    paint = pick(rng, WOODS, "grain")
+    panels = joined(box(WHITE, 0.6, 0.034, 0.004).up(z) for z in (0.2, 0.9, 1.05, 1.85))
+    leaf = box(paint, 0.82, 0.03, 2.0) + panels + ball(GOLD, 0.06).at(0.33, 0.03, 0.96)
+    return box(WHITE, 0.96, 0.024, 2.07) + leaf
 
 
 def _hanging(rng: Random) -> Shape:

@@ -1,16 +1,19 @@
-"""Lays items out on a room's surfaces, each where the robot can see and reach it."""
+"""Lays items out on a room's surfaces and in its containers, where the robot can get at them."""
 
 from collections.abc import Container
+from dataclasses import dataclass
 from random import Random
 
 import numpy as np
 
 from scout.core.arrays import Array
+from scout.core.categories import CONTAINERS
 from scout.core.grid import CAMERA_HEIGHT_M, STEP_M
 from scout.worlds.boxes import Boxes
 from scout.worlds.generated.models import colliders_of, volumes_of
 from scout.worlds.generated.shapes import rotation, translation
 from scout.worlds.room import Model, Placement, Room
+from scout.worlds.thing import Thing
 
 SURFACES = frozenset(
     """ArmChair Bed Cart CoffeeTable CounterTop Desk DiningTable Dresser Ottoman Shelf SideTable
@@ -22,73 +25,91 @@ _LOWEST_M = 0.4
 _ATTEMPTS = 12
 
 
+@dataclass(eq=False)
+class _Site:
+    """One of a fixture's volumes, and how much of its area may still be covered."""
+
+    host: Placement
+    low: Array
+    high: Array
+    spare_m2: float
+
+
 class Scatter:
     def __init__(self, room: Room, rng: Random) -> None:
         self.movables: list[Placement] = []
         self._rng = rng
         self._first_number = len(room.fixtures)
-        self._solids = colliders_of(room.fixtures)
+        self._colliders = {each: colliders_of([each]) for each in room.fixtures}
+        self._solids = Boxes.joined(self._colliders.values())
+        self._claimed = Boxes()
         self._eyes = np.array(
             [(x * STEP_M, y * STEP_M, CAMERA_HEIGHT_M) for x, y in sorted(room.free_cells)]
         )
         self._sight_lines: list[tuple[Array, Array]] = []
-        surfaces = [each for each in room.fixtures if each.model.category in SURFACES]
-        self._surfaces = [
-            (each.model.category, centre - extent, centre + extent)
-            for each, volumes in zip(surfaces, map(volumes_of, surfaces), strict=True)
+        hosts = [each for each in room.fixtures if each.model.category in SURFACES | CONTAINERS]
+        self._sites = [
+            _Site(host, centre - extent, centre + extent, _MOST_COVERED * 4 * np.prod(extent[:2]))
+            for host, volumes in zip(hosts, map(volumes_of, hosts), strict=True)
             for centre, extent in zip(volumes.centres, volumes.extents(), strict=True)
-            if centre[2] - extent[2] > _LOWEST_M
+            if centre[2] - extent[2] > _LOWEST_M or host.model.category in CONTAINERS
         ]
-        self._spare = [_MOST_COVERED * np.prod((high - low)[:2]) for _, low, high in self._surfaces]
 
-    def add(self, model: Model, avoid: Container[str] = ()) -> bool:
-        """Puts a copy on a surface whose category is not to be avoided, if it finds a spot."""
+    def add(self, model: Model, hosts: Container[str]) -> bool:
+        """Puts a copy on or in a fixture of one of these categories, if it finds a spot."""
         area = 4 * np.prod(model.bounds.halves[0, :2])
-        weights = [
-            spare if spare > area and category not in avoid else 0.0
-            for spare, (category, _, _) in zip(self._spare, self._surfaces, strict=True)
-        ]
-        if not any(weights):
+        sites = [it for it in self._sites if it.spare_m2 > area and it.host.model.category in hosts]
+        if not sites:
             return False
-        for index in self._rng.choices(range(len(weights)), weights, k=_ATTEMPTS):
-            pose = self._pose_on(model, *self._surfaces[index][1:])
-            if pose is not None and self._claim(model.bounds.moved(pose)):
+        for site in self._rng.choices(sites, [it.spare_m2 for it in sites], k=_ATTEMPTS):
+            pose = self._pose_in(model, site)
+            if pose is not None and self._claim(model.bounds.moved(pose), site.host):
                 number = self._first_number + len(self.movables)
                 self.movables.append(Placement(f"{model.category}|{number}", model, pose))
-                self._spare[index] -= area
+                site.spare_m2 -= area
                 return True
         return False
 
-    def _pose_on(self, model: Model, low: Array, high: Array) -> Array | None:
+    def _pose_in(self, model: Model, site: _Site) -> Array | None:
         turn = rotation("z", 90 * self._rng.randrange(4) + self._rng.uniform(-25, 25))
         extent = model.bounds.moved(turn).extents()[0]
-        slack = (high - low - 2 * extent)[:2]
-        if slack.min() < 0:
+        slack = site.high - site.low - 2 * extent
+        if slack[: 3 if site.host.model.category in CONTAINERS else 2].min() < 0:
             return None
-        offset = (*(self._rng.uniform(0, each) for each in slack), 0.001)
-        pose: Array = translation(*(low + extent + offset)) @ turn
+        offset = (*(self._rng.uniform(0, each) for each in slack[:2]), 0.001)
+        pose: Array = translation(*(site.low + extent + offset)) @ turn
         return pose
 
-    def _claim(self, bounds: Boxes) -> bool:
+    def _claim(self, bounds: Boxes, host: Placement) -> bool:
         """Reserves the box, if it is clear, in plain view, and hides no earlier item."""
         padded = Boxes(
             bounds.centres, bounds.halves + np.array((_SPACING_M, _SPACING_M, 0)), bounds.axes
         )
-        if padded.overlaps(self._solids).any():
+        if padded.overlaps(self._solids).any() or padded.overlaps(self._claimed).any():
             return False
         lines: Array = np.array(self._sight_lines).reshape(-1, 2, 3)
         if _blocked(lines[:, 0], lines[:, 1], bounds).any():
             return False
-        target = bounds.centres[0]
+        target, solids = bounds.centres[0], self._solids
+        if host.model.category in CONTAINERS:
+            target, solids = self._once_open(host, target)
         aside, ahead = np.sort(np.abs(self._eyes - target)[:, :2]).T
         facing = np.flatnonzero((ahead > 0.5) & (ahead < 1.15) & (aside < 0.3 * ahead))
         eyes = self._eyes[facing[np.argsort(ahead[facing], kind="stable")]]
-        clear = eyes[~_blocked(eyes, target, self._solids)]
+        clear = eyes[~_blocked(eyes, target, Boxes.joined([solids, self._claimed]))]
         if len(clear) < 2:
             return False
         self._sight_lines.append((clear[0], target))
-        self._solids = Boxes.joined([self._solids, bounds])
+        self._claimed = Boxes.joined([self._claimed, bounds])
         return True
+
+    def _once_open(self, host: Placement, point: Array) -> tuple[Array, Boxes]:
+        """Where a point in a container is then, and the room's colliders."""
+        opened = Thing(host)
+        opened.set_open(True)
+        travel = opened.shape.receptacles.centres[0] - volumes_of(host).centres[0]
+        others = (boxes for each, boxes in self._colliders.items() if each is not host)
+        return point + travel, Boxes.joined([opened.shape.colliders, *others])
 
 
 def _blocked(starts: Array, ends: Array, boxes: Boxes) -> Array:

@@ -5,7 +5,7 @@ import re
 from scout.core.categories import CONTAINERS
 from scout.core.goal import Goal, TaskType
 
-HOLLOWS = CONTAINERS | {"BathtubBasin", "GarbageCan", "SinkBasin"}
+HOLLOWS = CONTAINERS | {"BathtubBasin", "GarbageCan", "LaundryHamper", "SinkBasin"}
 _NAMES = {
     "ArmChair": "armchair",
     "BasketBall": "basketball",

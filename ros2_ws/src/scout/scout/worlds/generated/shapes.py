@@ -46,6 +46,13 @@ def rotation(axis: str, degrees: float) -> Array:
     return matrix
 
 
+def hinge(axis: str, degrees: float, through: Triple) -> Array:
+    """A rotation about a line through a point."""
+    motion: Array = translation(*through) @ rotation(axis, degrees)
+    motion[:3, 3] -= motion[:3, :3] @ through
+    return motion
+
+
 @dataclass(frozen=True, eq=False)
 class Shape:
     pieces: tuple[_Piece, ...] = ()

@@ -1,5 +1,6 @@
 """Fixtures with a door or a drawer."""
 
+from dataclasses import replace
 from random import Random
 
 from scout.core.arrays import Array
@@ -11,6 +12,7 @@ from scout.worlds.generated.shapes import (
     box,
     carcass,
     cylinder,
+    hinge,
     joined,
     rotation,
     translation,
@@ -86,3 +88,17 @@ def safe(rng: Random) -> Unit:
     door = _door(paint, size, dial + box(GOLD, 0.025, 0.06, 0.12).at(0.16, 0, 0.2))
     body = carcass(paint, *size) + box(BLACK, 0.44, 0.38, 0.15).up(-0.15)
     return shifted(fixture("Safe", body, _interior(size), door=door), z=0.15)
+
+
+def laundry_hamper(rng: Random) -> Unit:
+    """Wicker, with its lid up."""
+    wicker, size = pick(rng, "c9a66b e4ddd0 8a6a45", "weave"), (0.46, 0.4, 0.52)
+    width, depth, height = size
+    lining = box(WHITE, width + 0.01, 0.01, 0.05).paired(y=depth / 2).up(height - 0.05)
+    trim = lining + box(BLACK, 0.12, 0.004, 0.03).at(0, depth / 2, 0.4)
+    lid = box(wicker, width, depth, _LEAF_M).up(height)
+    door = (lid, NOTHING, hinge("x", 90, (0, _LEAF_M - depth / 2, height)))
+    (hamper,) = fixture(
+        "LaundryHamper", tub(wicker, *size) + trim.trim(), _interior(size), door=door
+    )
+    return [replace(hamper, model=replace(hamper.model, starts_open=True))]

@@ -9,13 +9,14 @@ from random import Random
 import numpy as np
 
 from scout.core.arrays import Array
-from scout.core.categories import KNIVES, LAMPS, sliced
+from scout.core.categories import CONTAINERS, LAMPS, sliced
 from scout.core.errors import InputError
 from scout.core.geometry import Viewpoint
 from scout.core.goal import Goal, Instruction, TaskType
 from scout.core.grid import CAMERA_HEIGHT_M, START_TILT_RAD, lattice_pose
 from scout.worlds.generated.items import FLESH, ITEM_CATEGORIES, VESSELS, item_model
 from scout.worlds.generated.models import volumes_of
+from scout.worlds.generated.needs import APPLIANCES, fixtures_for, items_for
 from scout.worlds.generated.rooms import (
     BATHROOM,
     BEDROOM,
@@ -25,15 +26,16 @@ from scout.worlds.generated.rooms import (
     UNITS,
     RoomKind,
     build_room,
+    kinds_named,
 )
-from scout.worlds.generated.scatter import Scatter
+from scout.worlds.generated.scatter import SURFACES, Scatter
 from scout.worlds.generated.sentences import sentence_for
 from scout.worlds.room import Room, Scenario
 
 _ATTEMPTS = 60
 _OVERHANG = 1.35  # how much wider than an open surface a thing on it may be
 _LONGEST_CARRIED_M = 0.3  # a knife may stick out of a cup
-_APPLIANCES = {TaskType.HEAT: "Microwave", TaskType.COOL: "Fridge", TaskType.CLEAN: "SinkBasin"}
+_HIDDEN_SHARE = 0.11  # of ALFRED's experts open a container to find the object
 _ROOM_KINDS = {
     TaskType.HEAT: (KITCHEN,),
     TaskType.COOL: (KITCHEN,),
@@ -57,19 +59,27 @@ class GeneratedTask:
     goal: Goal
 
 
-def generate_task(seed: int, task_type: TaskType | None = None) -> GeneratedTask:
-    """A solvable task, of any type unless one is given. The same seed gives the same task."""
+def generate_task(seed: int, task_type: TaskType | None = None, room: str = "") -> GeneratedTask:
+    """A solvable task, of any type and in any kind of room unless they are given.
+
+    The same arguments give the same task.
+    """
     rng = Random(f"task {seed}")
-    task_type = task_type or rng.choice(list(TaskType))
-    kind = rng.choice(_ROOM_KINDS.get(task_type, KINDS))
+    asked = kinds_named(room)
+    suited = {it: [k for k in _ROOM_KINDS.get(it, KINDS) if k in asked] for it in TaskType}
+    task_type = task_type or rng.choice([it for it in TaskType if suited[it]])
+    if not suited[task_type]:
+        raise InputError(f"a generated {room} has no task of type {task_type}")
+    kind = rng.choice(suited[task_type])
     goal = _random_goal(task_type, kind, rng)
     while _misfit(goal, upright=True) or not _sensible(goal):
         goal = _random_goal(task_type, kind, rng)
-    return GeneratedTask(_scenario(goal, kind, rng), Instruction(sentence_for(goal)), goal)
+    scenario = _scenario(goal, kind, rng, hidden=rng.random() < _HIDDEN_SHARE)
+    return GeneratedTask(scenario, Instruction(sentence_for(goal)), goal)
 
 
-def scenario_for(goal: Goal, seed: int) -> Scenario:
-    """A room, of the kind that suits the goal best, in which it is solvable and not yet met."""
+def scenario_for(goal: Goal, seed: int, room: str = "") -> Scenario:
+    """A room in which the goal is solvable and not yet met; by default, of a fitting kind."""
     _check_known(goal)
     if reason := _misfit(goal):
         raise InputError(reason)
@@ -77,10 +87,10 @@ def scenario_for(goal: Goal, seed: int) -> Scenario:
 
     def suitability(kind: RoomKind) -> int:
         usual = f"{kind.essentials} {kind.extras} {kind.items} {kind.destinations}".split()
-        return sum(name in usual for name in (*_fixtures(goal), *_carried(goal)))
+        return sum(name in usual for name in (*fixtures_for(goal), *items_for(goal)))
 
-    kind = max(rng.sample(KINDS, len(KINDS)), key=suitability)
-    return _scenario(goal, kind, rng)
+    kinds = kinds_named(room)
+    return _scenario(goal, max(rng.sample(kinds, len(kinds)), key=suitability), rng)
 
 
 def _random_goal(task_type: TaskType, kind: RoomKind, rng: Random) -> Goal:
@@ -98,35 +108,20 @@ def _random_goal(task_type: TaskType, kind: RoomKind, rng: Random) -> Goal:
     )
 
 
+def _suits(item: str, place: str) -> bool:
+    return item in _SUITED.get(place, item).split()
+
+
 def _sensible(goal: Goal) -> bool:
-    suited = all(
-        goal.object_target in _SUITED[it].split() for it in _fixtures(goal) if it in _SUITED
-    )
+    suited = all(_suits(goal.object_target, place) for place in fixtures_for(goal))
     if goal.task_type is TaskType.STACK:
         lies_flat = _size(goal.item)[0] < VESSELS[goal.mrecep_target][1]
         suited = suited and lies_flat and goal.object_target not in VESSELS
-    return suited and goal.parent_target != _APPLIANCES.get(goal.task_type)
-
-
-def _fixtures(goal: Goal) -> list[str]:
-    """The goal's destination or lamp, then any appliance that it needs."""
-    if goal.task_type is TaskType.LOOK_IN_LIGHT:
-        return [goal.toggle_target]
-    appliance = _APPLIANCES.get(goal.task_type)
-    return [goal.parent_target, appliance] if appliance else [goal.parent_target]
-
-
-def _carried(goal: Goal) -> list[str]:
-    """The items that the room must hold, with repeats."""
-    second = {TaskType.PICK_TWO: goal.object_target, TaskType.STACK: goal.mrecep_target}
-    carried = [goal.object_target]
-    if goal.task_type in second:
-        carried.append(second[goal.task_type])
-    return [*carried, KNIVES[0]] if goal.object_sliced else carried
+    return suited and goal.parent_target != APPLIANCES.get(goal.task_type)
 
 
 def _check_known(goal: Goal) -> None:
-    destination = _fixtures(goal)[0]
+    destination = fixtures_for(goal)[0]
     checks = [(goal.object_target, goal.object_target in ITEM_CATEGORIES, "to pick up")]
     if goal.object_sliced:
         checks.append((goal.object_target, goal.object_target in FLESH, "to slice"))
@@ -146,7 +141,7 @@ def _misfit(goal: Goal, upright: bool = False) -> str:
     """Why the goal's item is too big for somewhere that it must go; empty if it isn't."""
     if goal.task_type is TaskType.LOOK_IN_LIGHT:
         return ""
-    moves = [(goal.item, place) for place in _fixtures(goal)]
+    moves = [(goal.item, place) for place in fixtures_for(goal)]
     if goal.task_type is TaskType.STACK:
         moves += [(goal.item, goal.mrecep_target), (goal.mrecep_target, goal.parent_target)]
     for item, place in moves:
@@ -179,22 +174,29 @@ def _capacities(category: str) -> Array:
     return np.column_stack([np.sort(sizes[:, :2]), sizes[:, 2]])
 
 
-def _scenario(goal: Goal, kind: RoomKind, rng: Random) -> Scenario:
+def _scenario(goal: Goal, kind: RoomKind, rng: Random, hidden: bool = False) -> Scenario:
     for _ in range(_ATTEMPTS):
-        room = build_room(kind, _fixtures(goal), rng)
-        if room and (scenario := _populated(room, goal, kind, rng)):
+        room = build_room(kind, fixtures_for(goal), rng)
+        if room and (scenario := _populated(room, goal, kind, rng, hidden)):
             return scenario
     raise InputError(f"no generated {kind.name} has space for {goal.object_target}")
 
 
-def _populated(room: Room, goal: Goal, kind: RoomKind, rng: Random) -> Scenario | None:
+def _populated(
+    room: Room, goal: Goal, kind: RoomKind, rng: Random, hidden: bool
+) -> Scenario | None:
+    """With `hidden`, the goal's object starts in a closed container, if one suits it."""
     scatter = Scatter(room, rng)
-    required, usual = _carried(goal), kind.items.split()
-    clutter = rng.sample(usual, min(len(usual), rng.randint(11, 16)))
+    required, usual = items_for(goal), kind.items.split()
+    clutter = rng.sample(usual, min(len(usual), rng.randint(13, 19)))
     for index, category in enumerate(required + clutter):
+        model = item_model(category, rng)
         # Goals match by substring, so a pencil on the desk would already be a pen on the desk.
         counts = any(name in category for name in required)
-        placed = scatter.add(item_model(category, rng), [goal.parent_target] if counts else [])
+        surfaces = SURFACES - {goal.parent_target} if counts else SURFACES
+        stores = {it for it in CONTAINERS if _suits(category, it)} - {*fixtures_for(goal)}
+        hide = (hidden and index == 0) if index < len(required) else rng.random() < 0.25
+        placed = (hide and scatter.add(model, stores)) or scatter.add(model, surfaces)
         if not placed and index < len(required):
             return None
     pose = lattice_pose(*rng.choice(sorted(room.free_cells)), rng.randrange(4))
