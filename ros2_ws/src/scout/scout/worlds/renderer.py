@@ -1,7 +1,9 @@
 """Draws RGB, instance ids and depth with moderngl on EGL: no display or GPU is needed."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,7 +12,7 @@ import moderngl
 import numpy as np
 
 from scout.core.arrays import Array, Bytes
-from scout.core.errors import SetupError
+from scout.core.errors import InputError, SetupError
 from scout.core.geometry import Camera, Viewpoint
 from scout.worlds import shaders
 from scout.worlds.room import Light, Material, Primitive, Room
@@ -19,6 +21,8 @@ from scout.worlds.thing import Thing
 _NEAR_M, _FAR_M = 0.05, 30.0
 _SKY = (0.74, 0.77, 0.85, 1.0)
 _SHADOW_MAP_SIZE = 1024
+_LONGEST_SIDE = 8192
+_LEAST_ROUGHNESS = 0.15  # a sharper highlight is under a pixel wide, and flickers
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,12 @@ class Frame:
     depth_m: Array  # along the optical axis
 
 
+class _Pass(IntEnum):
+    OPAQUE = 0
+    BLENDED = 1
+    EFFECT = 2  # such as running water, which AI2-THOR leaves out of its masks and depth
+
+
 @dataclass(frozen=True)
 class _Call:
     """A primitive in one material, ready to draw."""
@@ -35,7 +45,7 @@ class _Call:
     vertices: moderngl.VertexArray
     surface: bytes
     texture: moderngl.Texture | None
-    blended: bool
+    drawn_in: _Pass
     uniforms: tuple[Any, Any, Any]  # pose, surface, thing
 
 
@@ -53,15 +63,17 @@ def _context() -> moderngl.Context:
 
 class Renderer:
     def __init__(self, camera: Camera) -> None:
+        _check(camera)
         self._camera, self._gl = camera, _context()
         gl, size = self._gl, (camera.width, camera.height)
         layers = [gl.texture(size, 4), gl.texture(size, 2, dtype="u2")]
-        self._target = gl.framebuffer(layers, gl.depth_renderbuffer(size))
-        self._backdrop = gl.framebuffer(layers[:1])
+        depth = gl.depth_renderbuffer(size)
+        self._target = gl.framebuffer(layers, depth)
+        self._picture = gl.framebuffer(layers[:1], depth)
         self._sun_depth = gl.depth_texture((_SHADOW_MAP_SIZE, _SHADOW_MAP_SIZE))
         self._sun_target = gl.framebuffer(depth_attachment=self._sun_depth)
         self._unbound_depth = gl.depth_texture((1, 1))
-        self._programs: dict[tuple[bool, bool], moderngl.Program] = {}
+        self._programs: dict[tuple[bool, bool] | None, moderngl.Program] = {}
         self._calls: dict[tuple[Primitive, Material], _Call] = {}
         self._textures: dict[int, moderngl.Texture] = {}
 
@@ -76,14 +88,17 @@ class Renderer:
         self._sun_target.clear()
         if self._sun:
             self._unbound_depth.use(1)
-            self._draw(self._sun_target, fixtures, self._sun_from_world, blended_too=False)
+            self._draw([self._sun_target], fixtures, self._sun_from_world, np.zeros(3))
 
     def render(self, things: Sequence[Thing], viewpoint: Viewpoint) -> Frame:
-        optical_from_world = np.linalg.inv(viewpoint.world_from_optical())
+        world_from_optical = viewpoint.world_from_optical()
+        clip = _projection(self._camera) @ np.linalg.inv(world_from_optical)
         self._target.clear()
-        self._backdrop.clear(*_SKY)
+        self._picture.clear(*_SKY)
         self._sun_depth.use(1)
-        self._draw(self._target, things, _projection(self._camera) @ optical_from_world, True)
+        self._draw(
+            [self._target, self._target, self._picture], things, clip, world_from_optical[:3, 3]
+        )
         shape = (self._camera.height, self._camera.width, -1)
         rgba = np.frombuffer(self._target.read(components=4), np.uint8).reshape(shape)
         raw = self._target.read(components=2, attachment=1, dtype="u2")
@@ -92,37 +107,42 @@ class Renderer:
         return Frame(rgb, truth[..., 0].astype(np.int16) - 1, truth[..., 1] * np.float32(1e-3))
 
     def _draw(
-        self, target: moderngl.Framebuffer, things: Sequence[Thing], clip: Array, blended_too: bool
+        self, targets: list[moderngl.Framebuffer], things: Sequence[Thing], clip: Array, eye: Array
     ) -> None:
-        queues: tuple[list[tuple[_Call, bytes, int]], ...] = ([], [])
+        """Draws as many of the passes as there are targets."""
+        queues: list[list[tuple[_Call, bytes, int]]] = [[] for _ in _Pass]
         for index in _near_to_far(things, clip):
             thing = things[index]
-            for part, pose in thing.shape.parts:
+            for part, pose in reversed(thing.shape.parts):  # doors before what they hide
                 packed = _packed(pose.T)
                 for primitive in part.primitives:
                     if call := self._call(primitive, thing.is_on):
-                        queues[call.blended].append((call, packed, index + 1))
-        self._set_frame_uniforms(clip, {thing.id for thing in things if thing.is_on})
-        target.use()
+                        queues[call.drawn_in].append((call, packed, index + 1))
+        self._set_frame_uniforms(clip, eye, {thing.id for thing in things if thing.is_on})
         flags = moderngl.DEPTH_TEST | moderngl.CULL_FACE
-        passes = [(flags, queues[0]), (flags | moderngl.BLEND, queues[1][::-1])]
-        for enabled, queue in passes[: 1 + blended_too]:
-            self._gl.enable_only(enabled)
-            for call, packed, number in queue:
+        for drawn_in, target, queue in zip(_Pass, targets, queues, strict=False):
+            if not queue:
+                continue
+            target.use()
+            blended = drawn_in is not _Pass.OPAQUE
+            self._gl.enable_only(flags | moderngl.BLEND if blended else flags)
+            for call, packed, number in queue[::-1] if blended else queue:
                 pose_uniform, surface_uniform, thing_uniform = call.uniforms
                 pose_uniform.write(packed)
-                surface_uniform.write(call.surface)
+                if surface_uniform:
+                    surface_uniform.write(call.surface)
                 thing_uniform.value = number
                 if call.texture:
                     call.texture.use(0)
                 call.vertices.render()
 
-    def _set_frame_uniforms(self, clip: Array, switched_on: set[str]) -> None:
+    def _set_frame_uniforms(self, clip: Array, eye: Array, switched_on: set[str]) -> None:
         switches = shaders.switches(self._room.lights)
         gains = [it in switched_on if it else self._room.light_gain for it in switches]
         values = {
             "clip_from_world": _packed(clip.T),
             "sun_from_world": _packed(self._sun_from_world.T),
+            "eye": _packed(eye),
             "ambient": _packed(self._room.ambient),
             "gains": _packed(gains),
         }
@@ -136,15 +156,15 @@ class Renderer:
         material = primitive.material
         if primitive.material_on and is_on:
             material = primitive.material_on
-        elif primitive.material_on and not material.opacity:
-            return None  # such as water, which isn't there at all until it runs
+        elif _is_effect(primitive):
+            return None
         if (primitive, material) not in self._calls:
             self._calls[primitive, material] = self._upload(primitive, material)
         return self._calls[primitive, material]
 
     def _upload(self, primitive: Primitive, material: Material) -> _Call:
         gl = self._gl
-        program = self._program(material.texture is not None, material.alpha_mode == "MASK")
+        program = self._program(material)
         table = gl.buffer(
             _packed(np.hstack([primitive.positions, primitive.normals, primitive.uvs]))
         )
@@ -154,12 +174,14 @@ class Renderer:
             gl.buffer(primitive.triangles.astype(np.uint32).tobytes()),
             skip_errors=True,  # untextured programs have no `uv`
         )
+        finish = (material.metallic, max(material.roughness, _LEAST_ROUGHNESS), 0, 0, 0)
+        blended = _Pass.BLENDED if material.alpha_mode == "BLEND" else _Pass.OPAQUE
         return _Call(
             vertices,
-            _packed((*material.color, material.opacity, *material.emission, material.metallic)),
+            _packed((*material.color, material.opacity, *material.emission, *finish)),
             None if material.texture is None else self._texture(material.texture),
-            material.alpha_mode == "BLEND",
-            (program["world_from_part"], program["surface"], program["thing"]),
+            _Pass.EFFECT if _is_effect(primitive) else blended,
+            (program["world_from_part"], program.get("surface", None), program["thing"]),
         )
 
     def _texture(self, image: Bytes) -> moderngl.Texture:
@@ -171,14 +193,32 @@ class Renderer:
             self._textures[id(image)] = texture
         return self._textures[id(image)]
 
-    def _program(self, textured: bool, cut_out: bool) -> moderngl.Program:
-        if (textured, cut_out) not in self._programs:
-            header = shaders.header(self._room.lights, self._sun, textured, cut_out)
-            self._programs[textured, cut_out] = _compiled(header)
-        return self._programs[textured, cut_out]
+    def _program(self, material: Material) -> moderngl.Program:
+        unseen = material.alpha_mode == "BLEND" and not material.opacity
+        key = None if unseen else (material.texture is not None, material.alpha_mode == "MASK")
+        if key not in self._programs:
+            header = (
+                shaders.header(self._room.lights, self._sun, *key) if key else shaders.UNSEEN_HEADER
+            )
+            self._programs[key] = _compiled(header)
+        return self._programs[key]
 
 
-@lru_cache(maxsize=8)
+def _check(camera: Camera) -> None:
+    if not all(1 <= side <= _LONGEST_SIDE for side in (camera.width, camera.height)):
+        size = f"{camera.width} x {camera.height}"
+        raise InputError(f"can't draw {size} pixels: each side must be from 1 to {_LONGEST_SIDE}")
+    focal_lengths, centre = (camera.fx, camera.fy), (camera.cx, camera.cy)
+    if not (all(map(math.isfinite, focal_lengths + centre)) and min(focal_lengths) > 0):
+        raise InputError(f"{camera}: needs positive, finite focal lengths and a finite centre")
+
+
+def _is_effect(primitive: Primitive) -> bool:
+    """Whether it isn't there at all until its thing is switched on."""
+    return primitive.material_on is not None and not primitive.material.opacity
+
+
+@lru_cache(maxsize=10)
 def _compiled(header: str) -> moderngl.Program:
     program = _context().program(header + shaders.VERTEX, header + shaders.FRAGMENT)
     if "sun_depth" in program:

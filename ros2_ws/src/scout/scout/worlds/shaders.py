@@ -1,21 +1,25 @@
-"""GLSL for the built-in renderer: diffuse shading in gamma space, as AI2-THOR's."""
+"""GLSL for the built-in renderer: diffuse light, highlights and reflections in gamma space."""
 
 import math
 from collections.abc import Sequence
 
 from scout.worlds.room import Light
 
+# Whatever can be worked out per vertex is: Mesa's software rasteriser reads uniforms slowly.
 VERTEX = """
-uniform mat4 clip_from_world, world_from_part;
+uniform mat4 clip_from_world, sun_from_world, world_from_part;
+uniform vec3 eye;
 in vec3 position, normal;
 in vec2 uv;
-out vec3 place, facing;
+out vec3 place, facing, gaze, from_sun;
 out vec2 texel;
 
 void main() {
     vec4 world = world_from_part * vec4(position, 1.0);
     place = world.xyz;
-    facing = mat3(world_from_part) * normal;
+    facing = normalize(mat3(world_from_part) * normal);
+    gaze = place - eye;
+    from_sun = (sun_from_world * vec4(place + 0.03 * facing, 1.0)).xyz * 0.5 + 0.5;
     texel = uv;
     gl_Position = clip_from_world * world;
 }
@@ -24,34 +28,50 @@ void main() {
 FRAGMENT = """
 uniform sampler2D albedo;
 uniform sampler2DShadow sun_depth;
-uniform mat4 sun_from_world;
 uniform vec3 ambient[3];
 uniform float gains[GAINS];  // the room's own lights, then each lamp's
-uniform vec4 surface[2];  // colour and opacity; emission and metalness
+uniform vec4 surface[3];  // colour and opacity; emission and metalness; roughness
 uniform uint thing;
-in vec3 place, facing;
+in vec3 place, facing, gaze, from_sun;
 in vec2 texel;
 layout(location = 0) out vec4 color;
 layout(location = 1) out uvec2 truth;
 
-vec3 n;
+vec3 n, mirrored;
+vec2 lobe;
 float shade;
 
-float directional(vec3 axis, float shadow) {
-    return max(-dot(n, axis), 0.0) * (1.0 - shadow * shade);
+// The light that arrives, and a grey highlight. In gamma space a highlight is the root of GGX's,
+// which is close to 1 / (a - b cos) of the angle between the light and the mirrored gaze.
+vec4 lit(vec4 tint, float amount, float cosine) {
+    return tint * vec4(vec3(amount), amount / (lobe.x - lobe.y * cosine));
+}
+
+vec4 directional(vec4 tint, vec3 axis, float shadow) {
+    return lit(tint, max(-dot(n, axis), 0.0) * (1.0 - shadow * shade), -dot(mirrored, axis));
 }
 
 // `rim` is the cosine of a spot's half angle; below -1 for a light that shines every way.
-float local(vec3 at, float falloff, vec3 axis, float rim) {
+vec4 local(vec4 tint, vec3 at, float falloff, vec3 axis, float rim) {
     vec3 ray = at - place;
     float squared = dot(ray, ray), reach = squared * falloff, inverse = inversesqrt(squared);
     float fade = clamp(2.78 - 2.78 * reach, 0.0, 1.0) / (1.0 + 25.0 * reach);
     float inside = (-dot(ray, axis) * inverse - rim) * (4.0 / (1.0 - rim));
     if (rim >= -1.0) fade *= clamp(inside, 0.0, 1.0);
-    return max(dot(n, ray), 0.0) * inverse * fade;
+    return lit(tint, max(dot(n, ray), 0.0) * inverse * fade, dot(mirrored, ray) * inverse);
+}
+
+// A made-up room for metals to mirror: a dark floor, a bright ceiling, and light and dark walls.
+float surroundings(float polish) {
+    float walls = mirrored.x * mirrored.y * (mirrored.x * mirrored.x - mirrored.y * mirrored.y);
+    return 1.0 + polish * (clamp(2.0 * mirrored.z, -0.45, 0.3) + 1.6 * walls);
 }
 
 void main() {
+    truth = uvec2(thing, uint(1000.0 / gl_FragCoord.w));
+#if UNSEEN
+    color = vec4(0.0);
+#else
     vec4 paint = surface[0];
 #if TEXTURED
     paint *= texture(albedo, texel);
@@ -60,17 +80,23 @@ void main() {
     if (paint.a < 0.5) discard;
 #endif
     n = normalize(facing);
-    vec4 from_sun = sun_from_world * vec4(place + 0.03 * n, 1.0);
-    shade = 1.0 - texture(sun_depth, from_sun.xyz * 0.5 + 0.5);
-    vec3 direct = vec3(0.0) ADD_LIGHTS;
+    mirrored = reflect(normalize(gaze), n);
+    float metal = surface[1].a, roughness = surface[2].x, width = roughness * roughness;
+    lobe = vec2(1.0 / width + width, 1.0 / width - width);
+    shade = 1.0 - texture(sun_depth, from_sun);
+    vec4 direct = vec4(0.0) ADD_LIGHTS;
+    vec3 highlight = direct.rgb * (direct.a / (dot(direct.rgb, vec3(1.0 / 3.0)) + 1e-4));
     vec3 diffuse = mix(ambient[1], n.z > 0.0 ? ambient[0] : ambient[2], abs(n.z));
-    float metal = surface[1].a;
-    vec3 sheen = mix(vec3(0.22), paint.rgb, metal) * (0.35 + 0.45 * diffuse + 0.2 * direct);
-    vec3 matte = 0.78 * (1.0 - metal) * paint.rgb * (diffuse + direct);
+    vec3 reflected = (0.33 + 0.45 * diffuse) * surroundings(metal * (1.0 - width));
+    vec3 sheen = mix(vec3(0.22), paint.rgb, metal) * (reflected + highlight);
+    vec3 matte = 0.78 * (1.0 - metal) * paint.rgb * (diffuse + direct.rgb);
     color = vec4(matte + sheen + surface[1].rgb, paint.a);
-    truth = uvec2(thing, uint(1000.0 / gl_FragCoord.w));
+#endif
 }
 """
+
+# For surfaces that show in instance masks only.
+UNSEEN_HEADER = "#version 330\n#define UNSEEN 1\n#define GAINS 1\n"
 
 
 def switches(lights: Sequence[Light]) -> list[str]:
@@ -79,13 +105,14 @@ def switches(lights: Sequence[Light]) -> list[str]:
 
 
 def header(lights: Sequence[Light], sun: Light | None, textured: bool, cut_out: bool) -> str:
-    """Spells the lights out as constants: Mesa's software rasteriser reads uniforms slowly."""
+    """Spells the lights out as constants, which are cheaper than uniforms."""
     groups = [
-        " + ".join(["vec3(0.0)", *(_term(it, it is sun) for it in lights if it.switch == switch)])
+        " + ".join(["vec4(0.0)", *(_term(it, it is sun) for it in lights if it.switch == switch)])
         for switch in switches(lights)
     ]
     defines = {
         "ADD_LIGHTS": "".join(f" + gains[{i}] * ({group})" for i, group in enumerate(groups)),
+        "UNSEEN": 0,
         "GAINS": len(groups),
         "TEXTURED": int(textured),
         "CUT_OUT": int(cut_out),
@@ -94,11 +121,9 @@ def header(lights: Sequence[Light], sun: Light | None, textured: bool, cut_out: 
 
 
 def _term(light: Light, casts_shadow: bool) -> str:
-    color, at, axis = (
-        "vec3({:f}, {:f}, {:f})".format(*it)
-        for it in (light.color, light.position, light.direction)
-    )
+    tint = "vec4({:f}, {:f}, {:f}, {:f})".format(*light.color, sum(light.color) / 3)
+    at, axis = ("vec3({:f}, {:f}, {:f})".format(*it) for it in (light.position, light.direction))
     if light.kind == "directional":
-        return f"{color} * directional({axis}, {light.shadow_strength * casts_shadow:f})"
+        return f"directional({tint}, {axis}, {light.shadow_strength * casts_shadow:f})"
     rim = math.cos(light.cone_rad / 2) if light.kind == "spot" else -2.0
-    return f"{color} * local({at}, {light.range_m**-2:f}, {axis}, {rim:f})"
+    return f"local({tint}, {at}, {light.range_m**-2:f}, {axis}, {rim:f})"

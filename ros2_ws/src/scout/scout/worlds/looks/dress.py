@@ -1,50 +1,60 @@
-"""Gives a loaded room the looks that its file lacks."""
+"""Gives a loaded room the looks that its file lacks. Only what is drawn changes."""
 
+import zlib
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
+from random import Random
 
-import numpy as np
-
-from scout.core.geometry import transform_points
+from scout.core.categories import LAMPS
+from scout.core.errors import InputError
 from scout.worlds.gltf import RoomFile
-from scout.worlds.room import Material, Model, Part, Placement, Primitive
+from scout.worlds.looks.bread import bread
+from scout.worlds.looks.fridge import fridge
+from scout.worlds.looks.lamps import missing_lights, with_ceiling_lit, with_glow
+from scout.worlds.looks.laptop import laptop
+from scout.worlds.looks.microwave import microwave, with_lit_door
+from scout.worlds.looks.pot import pot
+from scout.worlds.looks.water import with_water
+from scout.worlds.room import Model, Placement
 
-_WATER = Material((0.62, 0.8, 1.0), emission=(0.1, 0.15, 0.2))
-_NO_WATER = Material((0.0, 0.0, 0.0), opacity=0.0, alpha_mode="BLEND")
-_MICROWAVE_GLOW = (0.22, 0.16, 0.03)
+_STAND_INS: dict[str, Callable[[Model, Random], Model]] = {
+    "Bread": bread,
+    "Fridge": fridge,
+    "Laptop": laptop,
+    "Microwave": microwave,
+    "Pot": pot,
+}
 
 
 def dressed(loaded: RoomFile) -> RoomFile:
-    fixtures = tuple(replace(it, model=_with_on_look(it)) for it in loaded.room.fixtures)
-    return replace(loaded, room=replace(loaded.room, fixtures=fixtures))
+    room = loaded.room
 
+    @cache  # several names may mean one model
+    def improved(model: Model) -> Model:
+        if not (model.stand_in and model.category in _STAND_INS):
+            return model
+        seed = zlib.crc32(f"{room.name}/{model.category}".encode())
+        try:
+            return _STAND_INS[model.category](model, Random(seed))
+        except (IndexError, ValueError) as error:
+            lack = "lacks a mesh, door, lid or receptacle that its kind has"
+            raise InputError(f"{room.name}: the stand-in {model.category} {lack}") from error
 
-def _with_on_look(fixture: Placement) -> Model:
-    """The rooms show neither water nor a running microwave, and an agent must see both."""
-    model = fixture.model
-    if model.category == "Faucet":
-        return replace(model, parts=(*model.parts, _stream(fixture)))
-    if model.category == "Microwave":
-        return replace(model, parts=tuple(_glowing(it) if it.poses else it for it in model.parts))
-    return model
+    def with_cues(fixture: Placement) -> Model:
+        if fixture.model.category == "Faucet":
+            return with_water(fixture, room.fixtures)
+        if fixture.model.category in LAMPS:
+            return with_glow(fixture.model)
+        if fixture.model.category == "Structure":
+            return with_ceiling_lit(fixture.model)
+        if fixture.model.category == "Microwave" and not fixture.model.stand_in:
+            return with_lit_door(fixture.model)
+        return improved(fixture.model)
 
-
-def _glowing(door: Part) -> Part:
-    primitives = [
-        replace(it, material_on=replace(it.material, emission=_MICROWAVE_GLOW))
-        for it in door.primitives
-    ]
-    return replace(door, primitives=tuple(primitives))
-
-
-def _stream(faucet: Placement) -> Part:
-    """A thin spike of water that hangs from the top of the faucet's bounds."""
-    bounds = faucet.model.bounds.moved(faucet.pose)
-    top = bounds.centres[0] + (0, 0, bounds.extents()[0, 2] / 2)
-    ring = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)]) * 0.018
-    world = np.array([*(top + ring), top - (0, 0, 0.35), top + (0, 0, 0.01)])
-    positions = transform_points(np.linalg.inv(faucet.pose), world)
-    sides = [(i, 4, (i + 1) % 4) for i in range(4)] + [(i, (i + 1) % 4, 5) for i in range(4)]
-    normals = positions - positions.mean(0)
-    return Part(
-        (Primitive(positions, normals, positions[:, :2], np.array(sides), _NO_WATER, _WATER),)
+    fixtures = tuple(replace(it, model=with_cues(it)) for it in room.fixtures)
+    return replace(
+        loaded,
+        room=replace(room, fixtures=fixtures, lights=room.lights + missing_lights(room)),
+        movables={name: improved(model) for name, model in loaded.movables.items()},
     )
