@@ -1,4 +1,4 @@
-"""SCOUT's five nodes on the built-in simulator, and a sixth that gives them a task."""
+"""SCOUT's five nodes on a simulator, and a sixth that gives them a task."""
 
 from ament_index_python import get_package_share_path
 from launch import LaunchDescription
@@ -15,24 +15,32 @@ def generate_launch_description():
     params_file = get_package_share_path("scout") / "config" / table.PARAMS_FILE
     arguments = (
         *table.TASK_ARGUMENTS,
+        *table.WORLD_ARGUMENTS,
         table.Argument("once", False, "Stop after the task, with its result as the exit status."),
         table.Argument("namespace", table.NAMESPACE, "The robot's namespace."),
         table.Argument("params_file", str(params_file), "The nodes' parameters."),
     )
-    task = {
-        name: ParameterValue(LaunchConfiguration(name), value_type=type(default))
-        for name, default, _ in table.TASK_ARGUMENTS
-    }
+    world, shared = _values(table.WORLD_ARGUMENTS), LaunchConfiguration("params_file")
     return LaunchDescription(
         [
             *(
                 DeclareLaunchArgument(name, default_value=str(default), description=description)
                 for name, default, description in arguments
             ),
-            *(_node(name, LaunchConfiguration("params_file"), _stop) for name in table.NODES),
-            _node("task_sender", task, _stop_if_once),
+            *(
+                _node(name, [shared, world] if name == "bridge" else [shared], _stop)
+                for name in table.NODES
+            ),
+            _node("task_sender", [_values(table.TASK_ARGUMENTS), world], _stop_if_once),
         ]
     )
+
+
+def _values(arguments):
+    return {
+        name: ParameterValue(LaunchConfiguration(name), value_type=type(default))
+        for name, default, _ in arguments
+    }
 
 
 def _node(executable, parameters, on_exit):
@@ -40,7 +48,7 @@ def _node(executable, parameters, on_exit):
         package="scout",
         executable=executable,
         namespace=LaunchConfiguration("namespace"),
-        parameters=[parameters],
+        parameters=parameters,
         output="screen",
         on_exit=on_exit,
     )

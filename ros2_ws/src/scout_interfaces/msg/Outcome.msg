@@ -2,7 +2,7 @@
 uint8 DONE=0
 uint8 FAILED=1
 uint8 EPISODE_OVER=2  # the world takes no more actions
-uint8 NOT_READY=3     # there is no frame yet; the other fields are unset
+uint8 NOT_READY=3     # there is no room yet, or the simulator has crashed; the other fields are unset
 uint8 INVALID_GOAL=4  # nothing was attempted; the other fields are unset
 uint8 status
 string message        # why, for NOT_READY and INVALID_GOAL

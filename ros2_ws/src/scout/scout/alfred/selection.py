@@ -18,7 +18,11 @@ def selected_instance(instances: Array, mask: Mask, eligible: Callable[[int], bo
     covered = instances[mask]
     found = (it.tolist() for it in np.unique(covered, return_index=True, return_counts=True))
     ranks = {
-        value: (shared / (np.count_nonzero(instances == value) + len(covered) - shared), shared, -at)
+        value: (
+            shared / (np.count_nonzero(instances == value) + len(covered) - shared),
+            shared,
+            -at,
+        )
         for value, at, shared in zip(*found, strict=True)
         if eligible(value)
     }

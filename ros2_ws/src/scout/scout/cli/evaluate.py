@@ -1,15 +1,18 @@
 """`scout eval`"""
 
 import json
-from contextlib import ExitStack
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scout.cli.options import Alfred, Json, Rooms, Weights, Workers
+from scout.cli import options
 from scout.core.errors import InputError
+from scout.worlds.thor.settings import DEFAULT_TIMEOUT_S, WorldName, thor_settings
 
 
 class Via(StrEnum):
@@ -18,15 +21,28 @@ class Via(StrEnum):
 
 
 def evaluate(
-    split: Annotated[str, typer.Option(help="train, valid_seen or valid_unseen.")],
+    split: Annotated[
+        str,
+        typer.Option(
+            help="train, valid_seen, valid_unseen, tests_seen or tests_unseen; commas join them."
+        ),
+    ],
     out: Annotated[
         Path | None,
         typer.Option(help="A rerun into this folder resumes. [default: a new one in runs/]"),
     ] = None,
     sample: Annotated[
-        int | None, typer.Option(min=1, help="Run this many episodes, not all.")
+        int | None, typer.Option(min=1, help="Run this many episodes of each split, not all.")
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="Chooses the sample.")] = 0,
+    seed: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--seed",
+            "--seeds",
+            help="Chooses the sample and seeds --agent. Several, with commas, give mean and "
+            "spread. [default: 0]",
+        ),
+    ] = None,
     goal_only: Annotated[
         bool, typer.Option("--goal-only", help="Withhold the step-by-step text.")
     ] = False,
@@ -36,45 +52,79 @@ def evaluate(
     expert: Annotated[
         bool, typer.Option("--expert", help="Replay the expert's plan, not the agent.")
     ] = False,
+    agent: Annotated[
+        str | None, typer.Option(metavar="MODULE:CLASS", help="Score an agent of your own.")
+    ] = None,
     via: Annotated[
         Via, typer.Option(help="In one process a core, or through the five nodes.")
     ] = Via.PROCESS,
-    alfred: Alfred = None,
-    rooms: Rooms = None,
-    weights: Weights = None,
-    workers: Workers = 0,
-    as_json: Json = False,
+    world: options.World = WorldName.BUILT_IN,
+    thor_executable: options.ThorExecutable = None,
+    thor_timeout: options.ThorTimeout = DEFAULT_TIMEOUT_S,
+    replay: Annotated[
+        list[str] | None,
+        typer.Option(help="Episodes to replay in the report: ids or indices, with commas."),
+    ] = None,
+    replay_failures: Annotated[
+        int, typer.Option(min=0, help="Failed episodes to replay as well.")
+    ] = 3,
+    alfred: options.Alfred = None,
+    rooms: options.Rooms = None,
+    weights: options.Weights = None,
+    workers: options.Workers = 0,
+    ray: options.Ray = None,
+    as_json: options.Json = False,
 ) -> None:
-    """Score ALFRED's episodes in the built-in simulator."""
-    from datetime import datetime
-
-    from scout.evaluation.split import EvalSettings
-    from scout.evaluation.split import evaluate as score_split
+    """Score ALFRED's episodes, in the built-in simulator or in AI2-THOR."""
+    from scout.evaluation.replays import ReplayChoice
+    from scout.evaluation.settings import EvalSettings
+    from scout.evaluation.split import evaluate as score_splits
+    from scout.evaluation.terminal import described
+    from scout.rollout.cluster import open_pool
     from scout.rollout.oracle import oracles_named
-    from scout.rollout.tasks import data_folders
+    from scout.rollout.own_agent import AgentName
+    from scout.rollout.tasks import alfred_folder
 
-    oracles = oracles_named(oracle)
     settings = EvalSettings(
-        *data_folders(alfred, rooms), split, sample, seed, goal_only, oracles, weights, expert
+        oracles=oracles_named(oracle),
+        alfred=alfred_folder(alfred),
+        rooms=rooms and rooms.absolute(),
+        splits=tuple(sorted(_listed([split.lower()]))),
+        sample=sample,
+        seeds=_seeds(_listed(seed or ["0"])),
+        goal_only=goal_only,
+        weights=weights and weights.absolute(),
+        expert=expert,
+        agent=None if agent is None else AgentName(agent, Path.cwd()),
+        thor=thor_settings(world, thor_executable, thor_timeout),
     )
-    out = out or Path("runs") / f"{split}-{datetime.now():%Y%m%d-%H%M%S}"
+    if via is Via.ROS and (settings.oracles or weights or expert or agent or ray):
+        raise InputError(
+            "--via ros runs the shipped agent here: "
+            "drop --oracle, --weights, --expert, --agent and --ray"
+        )
+    if settings.agent:
+        settings.agent.resolve()
+    if settings.thor and not ray:  # a cluster's nodes check for themselves
+        settings.thor.check()
+    out = out or Path("runs") / f"{'+'.join(settings.splits)}-{datetime.now():%Y%m%d-%H%M%S}"
     with ExitStack() as stack:
-        run = None
+        pool, run = stack.enter_context(closing(open_pool(ray, workers))), None
         if via is Via.ROS:
-            if oracles or weights or expert:
-                raise InputError(
-                    "--via ros runs the shipped agent: drop --oracle, --weights and --expert"
-                )
             from scout.ros.runner import RosRunner
 
-            run = stack.enter_context(RosRunner()).run
-        summary = score_split(settings, out, workers, run)
-    if as_json:
-        typer.echo(json.dumps(summary))
-        return
-    typer.echo(f"{summary['episodes']} episodes of {split}, in the built-in simulator; see {out}")
-    typer.echo(
-        "  ".join(f"{name.upper()} {summary[name]:.1f}%" for name in ("sr", "gc", "plwsr", "plwgc"))
-    )
-    if summary["errors"]:
-        typer.echo(f"{len(summary['errors'])} episodes raised an error, and count as failures")
+            run = stack.enter_context(RosRunner(thor=settings.thor)).run
+        replays = ReplayChoice(_listed(replay or []), replay_failures)
+        summary = score_splits(settings, out, pool, run, replays)
+    typer.echo(json.dumps(summary) if as_json else "\n".join(described(summary, out)))
+
+
+def _listed(values: Iterable[str]) -> tuple[str, ...]:
+    words = (word.strip() for value in values for word in value.split(","))
+    return tuple(dict.fromkeys(filter(None, words)))
+
+
+def _seeds(words: tuple[str, ...]) -> tuple[int, ...]:
+    if bad := [word for word in words if not word.isdecimal() or len(word) > 40]:
+        raise InputError(f"--seed {bad[0]}: a seed is a whole number, 0 or more")
+    return tuple(sorted(set(map(int, words))))

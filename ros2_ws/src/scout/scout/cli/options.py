@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from scout.worlds.thor.settings import EXECUTABLE_VARIABLE, WorldName
+
 Alfred = Annotated[Path | None, typer.Option(envvar="SCOUT_ALFRED", help="An ALFRED checkout.")]
 Rooms = Annotated[Path | None, typer.Option(envvar="SCOUT_ROOMS", help="A folder of iTHOR rooms.")]
 Room = Annotated[
@@ -16,3 +18,17 @@ Config = Annotated[Path | None, typer.Option(help="A YAML file; by default the s
 Weights = Annotated[
     Path | None, typer.Option(help="Perception weights; by default the shipped ones.")
 ]
+Ray = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on this Ray cluster: HOST:PORT, or auto."),
+]
+World = Annotated[
+    WorldName, typer.Option(case_sensitive=False, help="The built-in simulator, or AI2-THOR 2.1.0.")
+]
+ThorExecutable = Annotated[
+    Path | None,
+    typer.Option(
+        envvar=EXECUTABLE_VARIABLE, help="Unity's build; by default the client fetches it."
+    ),
+]
+ThorTimeout = Annotated[float, typer.Option(help="Seconds that AI2-THOR gets to start or answer.")]

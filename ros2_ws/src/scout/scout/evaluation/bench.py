@@ -21,13 +21,13 @@ from scout.core.protocols import PlanRequest
 from scout.language.parser import GoalParser
 from scout.planning.long_term import plan_path
 from scout.planning.short_term import ManipulabilityModel
-from scout.rollout.tasks import TaskSpec, load_task
+from scout.rollout.session import Session
+from scout.rollout.tasks import TaskSpec
 from scout.runtime.engine import Engine
 from scout.runtime.weights import Weights
 from scout.scene.model import NeuralSceneModel
 from scout.scene.perception import NeuralPerception
 from scout.training.views import walk
-from scout.worlds.simulator import Simulator
 
 RoundTrips = Callable[[Sequence[Observation]], list[float]]
 _WARM_UP = 3
@@ -60,8 +60,8 @@ def benchmark(
 ) -> dict[str, Any]:
     """The median and 99th percentile of each part, in milliseconds."""
     watch = _Stopwatch()
-    task, sim, frames = load_task(spec), Simulator(), list[Observation]()
-    sim.reset(task.scenario)
+    session, frames = Session(), list[Observation]()
+    task, sim = session.load(spec), session.simulator
     for _ in walk(sim, frame_count + _WARM_UP, np.random.default_rng(0)):
         with watch.timing("simulator_frame"):
             frames.append(Observation(len(frames), sim.frame.rgb, sim.camera, sim.viewpoint))
@@ -77,7 +77,7 @@ def benchmark(
         "cpu": _cpu_name(),
         "cores": os.cpu_count(),
         "threads": threads,
-        "room": task.scenario.room.name,
+        "room": sim.room.name,
         "frames": frame_count,
         "timings": timings,
         "ros_p99_ms": timings["ros_round_trip"]["p99_ms"] if round_trips else None,

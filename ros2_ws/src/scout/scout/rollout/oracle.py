@@ -14,7 +14,7 @@ from scout.rollout.truth import pixel_labels, robot_fits
 from scout.scene.evidence import DenseView, image_statistics
 from scout.scene.percept import Percept
 from scout.scene.window import Window
-from scout.worlds.simulator import Simulator
+from scout.worlds.world import World
 
 _ONE_HOT = np.eye(len(CATEGORIES), dtype=np.float32)
 _BEST_REACH = 3  # its column among the image statistics
@@ -32,19 +32,19 @@ def oracles_named(text: str) -> tuple[str, ...]:
 class TruePerception:
     """True masks, depth and map labels, for what is in the camera's view."""
 
-    def __init__(self, sim: Simulator) -> None:
-        self._sim, self.config = sim, NetworkConfig(scene_channels=len(CATEGORIES))
+    def __init__(self, world: World) -> None:
+        self._world, self.config = world, NetworkConfig(scene_channels=len(CATEGORIES))
 
     def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
-        sim, size = self._sim, self.config.label_size
-        labels = pixel_labels(sim, size)
+        truth, size = self._world.view(), self.config.label_size
+        labels = pixel_labels(truth, size)
         planes = (labels.category, labels.depth_m, labels.edge, labels.reach, labels.fits)
         view = DenseView(observation.camera.resized(size, size), observation.viewpoint, *planes)
         counts = view.category_counts(window)
         present = np.where(counts.any(-1, keepdims=True), counts > 0, previous)
         centres = np.insert(window.centres, 2, 0, axis=-1)
-        in_room = transform_points(sim.viewpoint.pose.matrix(), centres)[..., :2]
-        fits = robot_fits(sim, np.rint(in_room / STEP_M))
+        in_room = transform_points(truth.viewpoint.pose.matrix(), centres)[..., :2]
+        fits = robot_fits(truth, np.rint(in_room / STEP_M))
         pixels, bias = _ONE_HOT[labels.category], np.zeros(len(CATEGORIES), np.float32)
         return Percept(
             view, pixels, 20 * _ONE_HOT, bias, present, present, fits, image_statistics(view)
@@ -56,7 +56,9 @@ def true_manipulability(features: Array) -> Array:
 
 
 class TrueLanguage:
-    def __init__(self, goal: Goal) -> None:
+    def __init__(self, goal: Goal | None) -> None:
+        if goal is None:
+            raise InputError("the language oracle needs a goal, and this episode's is secret")
         self._goal = goal
 
     def rank(self, instruction: Instruction) -> tuple[RankedGoal, ...]:

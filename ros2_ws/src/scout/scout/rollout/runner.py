@@ -1,28 +1,21 @@
 """Runs whole tasks in one process."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from scout.alfred.conventions import MAX_STEPS
-from scout.alfred.metrics import EpisodeScore
-from scout.core.action import Observation, Progress, TaskReport
+from scout.core.action import Observation, Progress
 from scout.language.parser import GoalParser
 from scout.planning.short_term import ManipulabilityModel
 from scout.policy.switch_policy import SwitchPolicy
 from scout.robot.grid_robot import GridRobot
 from scout.rollout.agent import LocalPlanners
 from scout.rollout.oracle import TrueLanguage, TruePerception, true_manipulability
-from scout.rollout.session import Session
-from scout.rollout.tasks import TaskSpec, load_task
+from scout.rollout.session import Rollout, Session
+from scout.rollout.tasks import TaskSpec
 from scout.scene.model import NeuralSceneModel
-
-
-@dataclass(frozen=True)
-class Rollout:
-    score: EpisodeScore
-    report: TaskReport
-    actions: tuple[str, ...]
+from scout.worlds.thor.settings import ThorSettings
 
 
 class LocalRunner:
@@ -32,11 +25,12 @@ class LocalRunner:
         oracles: Collection[str] = (),
         threads: int = 1,
         weights: Path | None = None,
+        thor: ThorSettings | None = None,
     ) -> None:
-        self.session = Session(max_steps)
+        self.session = Session(max_steps, thor=thor, diagnose=True)
         self._parser = None if "language" in oracles else GoalParser.load()
         if "perception" in oracles:
-            self.scene = NeuralSceneModel(TruePerception(self.session.simulator))
+            self.scene = NeuralSceneModel(TruePerception(self.session.world))
             self._planners = LocalPlanners(self.scene, true_manipulability)
         else:
             self.scene = NeuralSceneModel.load(threads, weights)
@@ -50,8 +44,7 @@ class LocalRunner:
         on_frame: Callable[[Observation], None] = lambda _: None,
     ) -> Rollout:
         """ALFRED's episodes are run on the best guess at the goal, however unclear the text."""
-        task = load_task(spec)
-        self.session.start(task)
+        task = self.session.load(spec)
         self.scene.reset()
 
         def perceive(observation: Observation) -> None:
@@ -64,4 +57,4 @@ class LocalRunner:
         policy = SwitchPolicy(robot, self.scene, self._planners, self._planners, parser)
         instruction = replace(task.instruction, steps=()) if goal_only else task.instruction
         report = policy.execute(instruction, best_guess=bool(spec.split), on_progress=on_progress)
-        return Rollout(self.session.score(), report, tuple(self.session.actions))
+        return self.session.rollout(report)

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from scout.alfred.episodes import Episode, load_split
+from scout.alfred.episodes import TEST_SPLITS, Episode, load_free_cells, load_split
 from scout.core.errors import InputError
 from scout.core.goal import Goal, Instruction
+from scout.core.grid import STEP_M
 from scout.language.parser import GoalParser
 from scout.worlds.generated.tasks import generate_task, scenario_for
 from scout.worlds.ithor import episode_scenario
+from scout.worlds.own_room import scenario_in
 from scout.worlds.room import Scenario
+from scout.worlds.thor.world import ThorScene
 
 
 @dataclass(frozen=True)
@@ -31,30 +34,31 @@ class TaskSpec:
 
 @dataclass(frozen=True)
 class Task:
-    """The agent gets only the instruction. Generated tasks have an `expert_length` of 0."""
+    """The agent gets only the instruction.
+
+    Generated tasks have an `expert_length` of 0. Those of the test splits have no goal either.
+    """
 
     id: str
-    scenario: Scenario
+    scenario: Scenario | ThorScene
     instruction: Instruction
-    goal: Goal
+    goal: Goal | None
     expert_length: int = 0
 
 
-def load_task(spec: TaskSpec) -> Task:
+def load_task(spec: TaskSpec, for_thor: bool = False) -> Task:
     if spec.room and (spec.split or not spec.text):
         raise InputError(f"{spec.room}: a room of your own needs a task's text, and no split")
     if spec.split:
-        episode = load_episode(spec)
-        scenario = episode_scenario(episode, *data_folders(spec.alfred, spec.rooms))
-        return Task(episode.id, scenario, episode.instruction, episode.goal, episode.expert_length)
+        return _episode_task(spec, for_thor)
+    if for_thor:
+        raise InputError("AI2-THOR runs only ALFRED's episodes: name a split")
     if spec.seed < 0:
         raise InputError(f"the seed must be 0 or more, not {spec.seed}")
     if spec.text:
         instruction = Instruction(spec.text)
         goal = GoalParser.load().understand(instruction)[0].goal
         if spec.room:
-            from scout.worlds.own_room import scenario_in
-
             scenario = scenario_in(spec.room, goal, spec.seed)
             return Task(f"{spec.room.stem}/{spec.seed}", scenario, instruction, goal)
         return Task(f"generated/{spec.seed}", scenario_for(goal, spec.seed), instruction, goal)
@@ -63,18 +67,44 @@ def load_task(spec: TaskSpec) -> Task:
 
 
 def load_episode(spec: TaskSpec) -> Episode:
-    episodes = _split(data_folders(spec.alfred, spec.rooms)[0], spec.split)
+    episodes = _split(alfred_folder(spec.alfred), spec.split)
     if not 0 <= spec.episode < len(episodes):
-        raise InputError(f"{spec.split} has episodes 0 to {len(episodes) - 1}, not {spec.episode}")
+        raise InputError(f"{spec.split} has {len(episodes)} episodes, so no number {spec.episode}")
     return episodes[spec.episode]
 
 
-def data_folders(alfred: Path | None, rooms: Path | None) -> tuple[Path, Path]:
-    if alfred is None or rooms is None:
-        raise InputError(
-            "ALFRED's episodes need --alfred and --rooms, or SCOUT_ALFRED and SCOUT_ROOMS"
-        )
-    return Path(alfred), Path(rooms)
+def alfred_folder(alfred: Path | None) -> Path:
+    if alfred is None:
+        raise InputError("ALFRED's episodes need --alfred or SCOUT_ALFRED")
+    return Path(alfred).absolute()
+
+
+def rooms_folder(rooms: Path | None) -> Path:
+    if rooms is None:
+        raise InputError("ALFRED's episodes need --rooms or SCOUT_ROOMS, or else --world thor")
+    return Path(rooms).absolute()
+
+
+def check_world(split: str, for_thor: bool) -> None:
+    if split in TEST_SPLITS and not for_thor:
+        raise InputError(f"{split} is for the leaderboard, so it runs only with --world thor")
+
+
+def thor_scene(episode: Episode, alfred: Path) -> ThorScene:
+    return ThorScene(episode.scene(), load_free_cells(alfred, episode.room_name, STEP_M))
+
+
+def _episode_task(spec: TaskSpec, for_thor: bool) -> Task:
+    check_world(spec.split, for_thor)
+    episode, alfred = load_episode(spec), alfred_folder(spec.alfred)
+    if spec.split in TEST_SPLITS:
+        return Task(episode.id, ThorScene(episode.scene()), episode.instruction, None)
+    scenario = (
+        thor_scene(episode, alfred)
+        if for_thor
+        else episode_scenario(episode, alfred, rooms_folder(spec.rooms))
+    )
+    return Task(episode.id, scenario, episode.instruction, episode.goal, episode.expert_length)
 
 
 _split = lru_cache(maxsize=3)(load_split)

@@ -1,4 +1,4 @@
-"""Labels from the simulator's truth, for training and for the oracle. The agent never sees them."""
+"""Labels from a world's truth, for training and for the oracle. The agent never sees them."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from scout.core.geometry import transform_points
 from scout.core.grid import STEP_M
 from scout.networks.config import PIXEL_STRIDE
 from scout.scene.rays import floor_depth_m, lift
-from scout.worlds.simulator import Simulator
+from scout.worlds.world import TrueView
 
 _SKY_DEPTH_M = 8.0
 
@@ -29,21 +29,21 @@ class PixelLabels:
     area: Array  # of the pixel's instance, in label pixels
 
 
-def pixel_labels(sim: Simulator, size: int) -> PixelLabels:
+def pixel_labels(view: TrueView, size: int) -> PixelLabels:
     """Each label pixel takes the smallest instance in its block, so that a pen keeps its pixels."""
-    frame, full = sim.frame, (size * PIXEL_STRIDE, size * PIXEL_STRIDE)
+    full = size * PIXEL_STRIDE, size * PIXEL_STRIDE
     ids, depth_m = (
         _blocks(cv2.resize(plane, full, interpolation=cv2.INTER_NEAREST_EXACT))
-        for plane in (frame.things + 1, frame.depth_m)
+        for plane in (view.pixels.astype(np.int16) + 1, view.depth_m)
     )
-    areas = np.bincount(ids.ravel(), minlength=len(sim.things) + 1)
+    areas = np.bincount(ids.ravel(), minlength=len(view.instances) + 1)
     smallest = areas.astype(np.int32)[ids].argmin(-1)[..., None]
     ids, depth_m = (np.take_along_axis(it, smallest, -1)[..., 0] for it in (ids, depth_m))
-    names = [OTHER, *(HELD if it in sim.carried else it.category for it in sim.things)]
+    names = [OTHER, *(HELD if it in view.carried else it.category for it in view.instances)]
     categories = np.array([CATEGORY_INDEX.get(name, 0) for name in names], np.uint8)
     reach = np.zeros(len(names), bool)
     for index in np.unique(ids[(depth_m < 2.1) & (categories[ids] >= FIRST_OBJECT)]):
-        reach[index] = sim.sight.visible(sim.things[index - 1])
+        reach[index] = view.in_reach(index - 1)
     category = categories[ids]
     edge = np.zeros((size, size), bool)
     edge[:-1] = (ids[:-1] != ids[1:]) & (category[:-1] == category[1:])
@@ -53,14 +53,14 @@ def pixel_labels(sim: Simulator, size: int) -> PixelLabels:
         depth_m=np.where(ids > 0, depth_m, _SKY_DEPTH_M),
         edge=edge & (category >= FIRST_OBJECT),
         reach=reach[ids],
-        fits=_fits_along_rays(sim, size),
+        fits=_fits_along_rays(view, size),
         area=np.bincount(ids.ravel())[ids],
     )
 
 
-def robot_fits(sim: Simulator, cells: Array) -> Array:
+def robot_fits(view: TrueView, cells: Array) -> Array:
     """From 0 to 1, at (..., 2) positions in cells of the room's lattice, whole or not."""
-    free = np.array(list(sim.room.free_cells))
+    free = np.array(list(view.free_cells))
     corner = free.min(0) - 1
     plane = np.zeros(free.max(0) - corner + 2, np.float32)
     plane[tuple((free - corner).T)] = 1
@@ -68,10 +68,10 @@ def robot_fits(sim: Simulator, cells: Array) -> Array:
     return fits
 
 
-def _fits_along_rays(sim: Simulator, size: int) -> Array:
-    camera, viewpoint = sim.camera.resized(size, size), sim.viewpoint
+def _fits_along_rays(view: TrueView, size: int) -> Array:
+    camera, viewpoint = view.camera.resized(size, size), view.viewpoint
     on_floor = lift(floor_depth_m(camera, viewpoint), camera, viewpoint)
-    return robot_fits(sim, transform_points(viewpoint.pose.matrix(), on_floor)[..., :2] / STEP_M)
+    return robot_fits(view, transform_points(viewpoint.pose.matrix(), on_floor)[..., :2] / STEP_M)
 
 
 def _blocks(plane: Array) -> Array:

@@ -49,15 +49,24 @@ class TaskVideo:
                 imageio.get_writer(scratch, fps=_FRAMES_A_SECOND)
             )
             self._empty = False
-        masked = rgb // 3
-        if mask is not None:
-            masked[mask] = rgb[mask] // 2 + np.array((0, 127, 40), np.uint8)
-        panels = [cv2.resize(it, (_PANEL, _PANEL)) for it in (rgb, masked)]
-        strip = np.zeros((_CAPTION_HEIGHT, 3 * _PANEL, 3), np.uint8)
-        cv2.putText(strip, caption, (8, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.55, _FREE, 1, cv2.LINE_AA)
+        panels = [cv2.resize(it, (_PANEL, _PANEL)) for it in (rgb, highlighted(rgb, mask))]
+        strip = caption_strip(caption, 3 * _PANEL, _CAPTION_HEIGHT)
         self._writer.append_data(
             np.vstack([np.hstack([*panels, draw_map(grid, viewpoint)]), strip])
         )
+
+
+def highlighted(rgb: Bytes, mask: Mask | None) -> Bytes:
+    dimmed = rgb // 3
+    if mask is not None:
+        dimmed[mask] = rgb[mask] // 2 + np.array((0, 127, 40), np.uint8)
+    return dimmed
+
+
+def caption_strip(text: str, width: int, height: int) -> Bytes:
+    strip, corner = np.zeros((height, width, 3), np.uint8), (8, round(0.7 * height))
+    cv2.putText(strip, text, corner, cv2.FONT_HERSHEY_SIMPLEX, height / 58, _FREE, 1, cv2.LINE_AA)
+    return strip
 
 
 def draw_map(grid: SemanticGrid, viewpoint: Viewpoint) -> Array:

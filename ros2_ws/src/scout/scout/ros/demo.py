@@ -9,12 +9,15 @@ from scout.rollout.video import TaskVideo
 from scout.ros.link import Link
 from scout.ros.recorder import Recorder
 from scout.ros.task_client import TaskClient
+from scout.worlds.thor.settings import ThorSettings
 
 
-def present_task(link: Link, spec: TaskSpec, video: Path | None, *, start: bool) -> bool:
+def present_task(
+    link: Link, spec: TaskSpec, video: Path | None, *, start: bool, thor: ThorSettings | None = None
+) -> bool:
     """Loads the task's room and, with `start`, has the task done. False if it then isn't."""
     film = TaskVideo(video) if video else None  # refuses a bad name before the wait
-    client = TaskClient(link)
+    client = TaskClient(link, thor)
     client.wait_for_graph()
     instruction = client.load(spec)
     if not start:

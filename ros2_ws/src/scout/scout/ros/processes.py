@@ -1,5 +1,6 @@
 """Runs nodes as child processes, with no need for `ros2 launch`."""
 
+import json
 import os
 import re
 import subprocess
@@ -15,6 +16,7 @@ from scout.core.files import read_yaml, shipped
 from scout.ros import table
 from scout.ros.link import PeerError
 from scout.ros.main import PARENT_VARIABLE
+from scout.worlds.thor.settings import ThorSettings, WorldName
 
 _GRACE_S = 10.0
 _NAMESPACE = re.compile(r"[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
@@ -28,6 +30,7 @@ class NodeProcesses:
         names: Sequence[str] = table.NODES,
         namespace: str | None = None,
         params_file: Path | None = None,
+        thor: ThorSettings | None = None,
     ) -> None:
         if namespace is None:
             namespace = f"{table.NAMESPACE}_{uuid.uuid4().hex[:8]}"
@@ -37,6 +40,13 @@ class NodeProcesses:
         params_file = params_file or shipped("config") / table.PARAMS_FILE
         read_yaml(params_file)  # a bad file gets one message here, not one from each node
         options = ["--ros-args", "-r", f"__ns:={self.namespace}", "--params-file", str(params_file)]
+        if thor:
+            values = WorldName.THOR, str(thor.executable or ""), float(thor.timeout_s)
+            for argument, value in zip(table.WORLD_ARGUMENTS, values, strict=True):
+                options += [
+                    "-p",
+                    f"bridge:{argument.name}:={json.dumps(value, ensure_ascii=False)}",
+                ]
         self.children = {
             name: subprocess.Popen(
                 [sys.executable, "-P", "-m", "scout.ros.main", name, *options],

@@ -5,26 +5,29 @@ from pathlib import Path
 from typing import Self
 
 from scout.core.goal import Instruction
-from scout.rollout.runner import Rollout
+from scout.rollout.session import Rollout
 from scout.rollout.tasks import TaskSpec
 from scout.ros.link import Link
 from scout.ros.processes import NodeProcesses
 from scout.ros.task_client import TaskClient
+from scout.worlds.thor.settings import ThorSettings
 
 
 class RosRunner:
     """Starts a graph of its own on entry, and keeps it for every episode."""
 
-    def __init__(self, params_file: Path | None = None) -> None:
-        self._params_file = params_file
+    def __init__(self, params_file: Path | None = None, thor: ThorSettings | None = None) -> None:
+        self._params_file, self._thor = params_file, thor
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            self.nodes = stack.enter_context(NodeProcesses(params_file=self._params_file))
+            self.nodes = stack.enter_context(
+                NodeProcesses(params_file=self._params_file, thor=self._thor)
+            )
             self.link = stack.enter_context(
                 Link("runner", self.nodes.namespace, watch=self.nodes.check)
             )
-            self.client = TaskClient(self.link)
+            self.client = TaskClient(self.link, self._thor)
             self.client.wait_for_graph()
             self._stack = stack.pop_all()
         return self

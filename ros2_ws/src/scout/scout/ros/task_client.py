@@ -2,28 +2,33 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from scout_interfaces.action import ExecuteTask
-from scout_interfaces.srv import Reset
+from scout_interfaces.srv import GetScore, Reset
 
 from scout.core.action import Progress
 from scout.core.errors import InputError
 from scout.core.goal import Instruction
-from scout.rollout.runner import Rollout
+from scout.rollout.session import Rollout
 from scout.rollout.tasks import TaskSpec
 from scout.ros import endpoints
 from scout.ros.calls import STARTUP_S, ActionCall, ServiceCall
 from scout.ros.convert import actions, geometry, tasks
-from scout.ros.link import Link
+from scout.ros.link import Link, PeerError
+from scout.worlds.thor.settings import ThorSettings, WorldCrashError
 
 
 class TaskClient:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    """With `thor`, the bridge runs AI2-THOR, which may be slow to start or to be given up on."""
+
+    def __init__(self, link: Link, thor: ThorSettings | None = None) -> None:
+        self._link, self._may_crash = link, bool(thor)
+        world_s = STARTUP_S + (thor.timeout_s if thor else 0)
         self._reset = ServiceCall(link, endpoints.RESET, STARTUP_S)
-        self._load_task = ServiceCall(link, endpoints.LOAD_TASK, STARTUP_S)
-        self._get_score = ServiceCall(link, endpoints.GET_SCORE, STARTUP_S)
+        self._load_task = ServiceCall(link, endpoints.LOAD_TASK, world_s)
+        self._get_score = ServiceCall(link, endpoints.GET_SCORE, world_s)
         self._execute_task = ActionCall(link, endpoints.EXECUTE_TASK, STARTUP_S)
 
     def wait_for_graph(self) -> None:
@@ -44,6 +49,8 @@ class TaskClient:
     def load_room(self, spec: TaskSpec) -> Instruction:
         """Loads the task in the simulator, and leaves the agent's map alone."""
         reply = self._load_task(tasks.spec_to_msg(spec))
+        if reply.code == reply.CRASHED:
+            raise WorldCrashError(reply.message)
         if reply.code != reply.OK:
             raise InputError(reply.message)
         return Instruction(reply.text, tuple(reply.steps))
@@ -61,6 +68,19 @@ class TaskClient:
         handle = self._execute_task.send(
             goal, lambda step: on_progress(Progress(step.subgoal, step.index, step.count))
         )
-        report = actions.report_from_msg(self._execute_task.result(handle, math.inf))
+        result = self._execute_task.result(handle, math.inf)
+        try:
+            report = actions.report_from_msg(result)
+        except PeerError:
+            if self._may_crash:
+                with suppress(PeerError):
+                    self._score()  # a crash of the simulator is the better explanation
+            raise
+        reply = self._score()
+        return Rollout(tasks.score_from_msg(reply), report, tasks.trace_from_msg(reply))
+
+    def _score(self) -> GetScore.Response:
         reply = self._get_score()
-        return Rollout(tasks.score_from_msg(reply), report, tuple(reply.actions))
+        if reply.code == reply.CRASHED:
+            raise WorldCrashError(reply.message)
+        return reply

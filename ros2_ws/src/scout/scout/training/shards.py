@@ -1,21 +1,23 @@
 """Training frames on disk: one safetensors file a room, with JPEG images and dense labels."""
 
 from collections import defaultdict
+from dataclasses import astuple
 from pathlib import Path
 
 import cv2
 import numpy as np
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from scout.core.arrays import Array, Bytes
 from scout.core.errors import InputError
-from scout.core.files import atomic_path
+from scout.core.files import atomic_path, reading
 from scout.core.geometry import Camera, Pose2D, Viewpoint
 from scout.core.tensor_files import format_header, read_tensors
 from scout.networks.config import NetworkConfig
 from scout.rollout.truth import pixel_labels, robot_fits
 from scout.scene.window import Window
 from scout.worlds.simulator import Simulator
+from scout.worlds.world import TrueView
 
 _FORMAT, _VERSION = "scout-frames", 1
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 95]
@@ -29,10 +31,11 @@ class ShardWriter:
         self._columns: dict[str, list[Array]] = defaultdict(list)
         self._images: list[Array] = []
 
-    def add(self, sim: Simulator, walk_step: int = STILL) -> None:
-        config, viewpoint = self._config, sim.viewpoint
-        labels = pixel_labels(sim, config.label_size)
-        image = cv2.resize(sim.frame.rgb, (config.image_size, config.image_size))
+    def add(self, seen: Simulator | TrueView, walk_step: int = STILL) -> None:
+        view = TrueView.of(seen) if isinstance(seen, Simulator) else seen
+        config, viewpoint = self._config, view.viewpoint
+        labels = pixel_labels(view, config.label_size)
+        image = cv2.resize(view.rgb, (config.image_size, config.image_size))
         self._images.append(cv2.imencode(".jpg", image, _JPEG)[1])
         pose = viewpoint.pose
         row = {
@@ -40,33 +43,31 @@ class ShardWriter:
             "viewpoint": np.array(
                 [pose.x, pose.y, pose.yaw_rad, viewpoint.tilt_rad, viewpoint.height_m]
             ),
-            "intrinsics": np.array(
-                [
-                    sim.camera.width,
-                    sim.camera.height,
-                    sim.camera.fx,
-                    sim.camera.fy,
-                    sim.camera.cx,
-                    sim.camera.cy,
-                ]
-            ),
+            "intrinsics": np.array(astuple(view.camera)),
             "category": labels.category,
             "depth_m": labels.depth_m.astype(np.float16),
             "edge": labels.edge,
             "reach": labels.reach,
             "fits": (255 * labels.fits).astype(np.uint8),
             "root_area": np.sqrt(labels.area).astype(np.uint8),
-            "window_fits": robot_fits(sim, Window(config, sim.camera, viewpoint).cells) > 0.5,
+            "window_fits": robot_fits(view, Window(config, view.camera, viewpoint).cells) > 0.5,
         }
         for name, value in row.items():
             self._columns[name].append(value)
 
-    def save(self, path: Path) -> None:
+    def encoded(self) -> bytes:
         tensors = {name: np.stack(column) for name, column in self._columns.items()}
         tensors["jpeg"] = np.concatenate(self._images)
         tensors["jpeg_offsets"] = np.cumsum([0, *map(len, self._images)])
-        with atomic_path(path) as scratch:
-            save_file(tensors, scratch, format_header(_FORMAT, _VERSION))
+        return save(tensors, format_header(_FORMAT, _VERSION))
+
+    def save(self, path: Path) -> None:
+        write_shard(path, self.encoded())
+
+
+def write_shard(path: Path, encoded: bytes) -> None:
+    with reading(path), atomic_path(path) as scratch:
+        scratch.write_bytes(encoded)
 
 
 class Shard:

@@ -2,64 +2,80 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
 from scout.core.action import Verb
+from scout.core.arrays import Array
 from scout.core.categories import CATEGORY_INDEX, CONTAINERS, FLOOR, LAMPS
 from scout.core.geometry import Viewpoint
 from scout.core.grid import CAMERA_HEIGHT_M, LOOK_RAD, STEP_M, after_motion, lattice_pose
 from scout.training.variety import choose
 from scout.worlds.simulator import Simulator
-from scout.worlds.thing import Thing
+from scout.worlds.thor.world import ThorWorld
+from scout.worlds.world import Instance
 
-_SWITCHED = (*LAMPS, "Faucet", "Microwave")
+Cells = frozenset[tuple[int, int]]
+Subject = TypeVar("Subject", bound=Instance)
+
+SWITCHED = (*LAMPS, "Faucet", "Microwave")
 _RANGE_M = (0.35, 2.2)
 
 
+def subjects(among: Sequence[Subject], count: int, rng: Generator) -> list[Subject]:
+    """Objects to look at, each category equally often."""
+    known = [it for it in among if it.category in CATEGORY_INDEX and it.category != FLOOR]
+    copies = Counter(it.category for it in known)
+    weights = np.array([1 / copies[it.category] for it in known])
+    return [known[index] for index in rng.choice(len(known), count, p=weights / weights.sum())]
+
+
 def stills(sim: Simulator, count: int, rng: Generator) -> Iterator[None]:
-    """Yields with the simulator looking at one object after another, each category equally."""
-    targets = [it for it in sim.things if it.category in CATEGORY_INDEX and it.category != FLOOR]
-    copies = Counter(thing.category for thing in targets)
-    weights = np.array([1 / copies[thing.category] for thing in targets])
+    """Yields with the simulator looking at one object after another."""
     containers = [thing for thing in sim.things if thing.category in CONTAINERS]
     holder = {inner: container for container in containers for inner in sim.contents(container)}
-    for index in rng.choice(len(targets), count, p=weights / weights.sum()):
-        target = targets[index]
+    for target in subjects(sim.things, count, rng):
         door = target if target in containers and rng.random() < 0.4 else holder.get(target)
-        if target.category in _SWITCHED:
+        if target.category in SWITCHED:
             target.switch(rng.random() < 0.3)
         if door:
             sim.set_open(door, True)
         with _sometimes_holding(sim, rng):
-            sim.teleport(_facing(sim, target, rng))
+            sim.teleport(facing(target.shape.corners.mean(0), sim.room.free_cells, rng))
             yield
         if door:
             sim.set_open(door, False)
 
 
 def walk(sim: Simulator, length: int, rng: Generator) -> Iterator[None]:
+    with _sometimes_holding(sim, rng):
+        yield from wander(sim, sim.room.free_cells, length, rng)
+
+
+def wander(
+    world: Simulator | ThorWorld, free_cells: Cells, length: int, rng: Generator
+) -> Iterator[None]:
     """Yields at each pose of a walk that, like the robot's, goes right up to the furniture."""
     tilt_rad = LOOK_RAD * int(rng.choice([2, 3, 3, 3, 3, 4]))
-    pose = lattice_pose(*choose(rng, sorted(sim.room.free_cells)), int(rng.integers(4)))
-    with _sometimes_holding(sim, rng):
-        sim.teleport(Viewpoint(pose, tilt_rad, CAMERA_HEIGHT_M))
-        turn = choose(rng, (Verb.ROTATE_LEFT, Verb.ROTATE_RIGHT))
-        for _ in range(length):
-            yield
-            draw, here = rng.random(), sim.viewpoint
-            if draw < 0.1:
-                verb = Verb.LOOK_UP if here.tilt_rad > rng.uniform(0.2, 1.0) else Verb.LOOK_DOWN
-            elif draw < 0.75 and sim.can_stand(here.pose.advanced(STEP_M)):
-                verb = Verb.MOVE_AHEAD
-                turn = choose(rng, (Verb.ROTATE_LEFT, Verb.ROTATE_RIGHT))
-            else:
-                verb = turn
-            sim.teleport(after_motion(here, verb))
+    pose = lattice_pose(*choose(rng, sorted(free_cells)), int(rng.integers(4)))
+    world.teleport(Viewpoint(pose, tilt_rad, CAMERA_HEIGHT_M))
+    turn = choose(rng, (Verb.ROTATE_LEFT, Verb.ROTATE_RIGHT))
+    for _ in range(length):
+        yield
+        draw, here = rng.random(), world.viewpoint
+        if draw < 0.1:
+            verb = Verb.LOOK_UP if here.tilt_rad > rng.uniform(0.2, 1.0) else Verb.LOOK_DOWN
+        elif draw < 0.75 and world.can_stand(here.pose.advanced(STEP_M)):
+            verb = Verb.MOVE_AHEAD
+            turn = choose(rng, (Verb.ROTATE_LEFT, Verb.ROTATE_RIGHT))
+        else:
+            verb = turn
+        world.teleport(after_motion(here, verb))
 
 
 @contextmanager
@@ -75,9 +91,8 @@ def _sometimes_holding(sim: Simulator, rng: Generator) -> Iterator[None]:
     sim.release(home)
 
 
-def _facing(sim: Simulator, target: Thing, rng: Generator) -> Viewpoint:
-    centre = target.shape.corners.mean(0)
-    cells = np.array(sorted(sim.room.free_cells))
+def facing(centre: Array, free_cells: Cells, rng: Generator) -> Viewpoint:
+    cells = np.array(sorted(free_cells))
     offsets = centre[:2] - cells * STEP_M
     ranges = np.linalg.norm(offsets, axis=1)
     bearings = np.arctan2(offsets[:, 1], offsets[:, 0])

@@ -8,6 +8,7 @@ from scout.rollout.tasks import TaskSpec
 from scout.ros.demo import present_task
 from scout.ros.link import Link
 from scout.ros.table import TASK_ARGUMENTS
+from scout.ros.world import chosen_thor
 
 
 def run(link: Link) -> int:
@@ -19,8 +20,10 @@ def run(link: Link) -> int:
         rooms=_path(values["rooms"] or os.environ.get("SCOUT_ROOMS")),
         split=values["split"],
         episode=values["episode"],
+        room=_path(values["room"]),
     )
-    return 0 if present_task(link, spec, _path(values["video"]), start=values["autostart"]) else 1
+    video, start = _path(values["video"]), values["autostart"]
+    return 0 if present_task(link, spec, video, start=start, thor=chosen_thor(link)) else 1
 
 
 def _path(text: str | None) -> Path | None:

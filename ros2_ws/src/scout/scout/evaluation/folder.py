@@ -1,0 +1,75 @@
+"""A run's folder. Each finished episode is on the disk at once, so a killed run resumes."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from scout.alfred.schema import parse_as
+from scout.core.errors import InputError
+from scout.core.files import read_json, reading, write_json
+from scout.evaluation.records import Key, Record
+
+FORMAT = {"format": "scout-evaluation", "version": 2}
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path, self._log = path, path / "episodes.jsonl"
+        self.records: dict[Key, Record] = {}
+
+    @contextmanager
+    def claimed(self, header: dict[str, Any]) -> Iterator[None]:
+        """Refuses a folder that is in use, or that holds the episodes of another run."""
+        with ExitStack() as stack:
+            with reading(self.path):
+                self.path.mkdir(parents=True, exist_ok=True)
+                try:  # the system releases the lock, however this process ends
+                    stack.enter_context(FileLock(self.path / ".lock", blocking=False))
+                except Timeout:
+                    raise InputError(f"{self.path} is in use by another run") from None
+                if self._log.exists() and self._log.stat().st_size:
+                    self._check_origin(header)
+                    self._read(header)
+                write_json(self.path / "run.json", FORMAT | header)
+            yield
+
+    def add(self, records: Sequence[Record]) -> None:
+        with reading(self._log), self._log.open("a", encoding="utf-8") as file:
+            file.writelines(f"{it.model_dump_json(exclude_none=True)}\n" for it in records)
+            file.flush()
+            os.fsync(file.fileno())
+        self.records |= {record.key: record for record in records}
+
+    def _check_origin(self, header: dict[str, Any]) -> None:
+        path = self.path / "run.json"
+        if not path.exists():
+            raise InputError(f"{self._log} is of unknown origin: choose a new --out")
+        earlier = read_json(path)
+        with reading(path):
+            if earlier["format"] != FORMAT["format"] or earlier["version"] not in (1, 2):
+                raise ValueError("not a version of the format that this release reads")
+            if earlier["version"] == 1:
+                earlier |= {"seeds": [earlier["seed"]], "agent": None}
+                earlier |= {"weights": None} if earlier["expert"] else {}
+            differing = [key for key, value in header.items() if earlier[key] != value]
+        if differing:
+            raise InputError(
+                f"{self.path} holds a run with another {', '.join(differing)}: choose a new --out"
+            )
+
+    def _read(self, header: dict[str, Any]) -> None:
+        """Drops a last line that a kill cut short."""
+        whole, newline, _ = self._log.read_bytes().rpartition(b"\n")
+        with reading(self._log):
+            lines = whole.decode("utf-8-sig").split("\n")
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                record = parse_as(Record, line, f"{self._log}, line {number}")
+                if not record.split:  # version 1 had one split and one seed
+                    record.split, record.seed = header["split"], header["seed"]
+                self.records[record.key] = record
+        os.truncate(self._log, len(whole + newline))

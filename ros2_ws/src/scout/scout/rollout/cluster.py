@@ -1,0 +1,83 @@
+"""Spreads jobs over a Ray cluster. Answers come back over Ray, so nodes need share no disk."""
+
+import os
+import socket
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+from scout.core.errors import InputError, ScoutError, SetupError
+from scout.rollout.workers import ONE_THREAD, Answer, Job, LocalPool, Pool, WorkerDiedError
+
+_CONNECT_S = 10.0
+_SURPLUS = 2  # tasks queued for each CPU: none idles, and an autoscaler sees demand
+
+
+def open_pool(ray_address: str | None, workers: int) -> Pool:
+    return RayPool(ray_address, workers) if ray_address else LocalPool(workers)
+
+
+class RayPool:
+    """Joins a cluster that is already running. 0 workers means all of its CPUs."""
+
+    def __init__(self, address: str, workers: int) -> None:
+        os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+        try:
+            import ray
+        except ImportError:
+            raise SetupError(
+                "--ray needs the extra: run `pip install '.[ray]'` in SCOUT's checkout"
+            ) from None
+        self._ray, self._workers = ray, workers
+        try:
+            if address != "auto":
+                _knock(address)
+            # Ray would copy the workers' output to standard output, which may be JSON.
+            ray.init(address, log_to_driver=False, logging_level="error")
+        except (OSError, RuntimeError) as error:
+            raise SetupError(f"no Ray cluster to join at {address}: {error}") from error
+
+    def map(
+        self, work: Callable[[Job], Answer], jobs: Sequence[Job]
+    ) -> Iterator[tuple[Job, Answer | WorkerDiedError]]:
+        ray, waiting, running = self._ray, deque(jobs), dict[Any, Job]()
+        task = ray.remote(num_cpus=1, max_retries=1)(_run)
+        while waiting or running:
+            cpus = max(int(ray.cluster_resources().get("CPU", 0)), 1)
+            while waiting and len(running) < (self._workers or _SURPLUS * cpus):
+                job = waiting.popleft()
+                running[task.remote(work, job)] = job
+            done = ray.wait(list(running))[0][0]
+            try:
+                answer = ray.get(done)
+            except ray.exceptions.RayTaskError as error:
+                raise SetupError(f"a Ray node could not run a job: {error.cause!r}") from error
+            except ray.exceptions.RayError as error:
+                yield running.pop(done), WorkerDiedError(f"Ray lost it: {type(error).__name__}")
+                continue
+            if isinstance(answer, ScoutError):
+                raise answer
+            yield running.pop(done), answer
+
+    def close(self) -> None:
+        self._ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """Ray itself tries a dead address for minutes."""
+    try:
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        if not (parts.hostname and parts.port):
+            raise ValueError("give HOST:PORT, ray://HOST:PORT or auto")
+    except ValueError as error:
+        raise InputError(f"--ray {address}: {error}") from None
+    socket.create_connection((parts.hostname, parts.port), _CONNECT_S).close()
+
+
+def _run(work: Callable[[Job], Answer], job: Job) -> Answer | ScoutError:
+    os.environ.update(ONE_THREAD)
+    try:
+        return work(job)
+    except ScoutError as error:
+        return error
