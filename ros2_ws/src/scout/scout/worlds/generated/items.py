@@ -440,7 +440,7 @@ def _pickupable(
 def sliceable(whole: Model, skin: Material) -> Model:
     """The slices lie flat in an overlapping stack, within the outline of the whole."""
     length, width, height = 2 * whole.bounds.halves[0]
-    radius, thickness = 0.42 * width, min(0.018, height / _SLICE_COUNT)
+    radius, thickness = 0.42 * min(length, width), min(0.018, height / _SLICE_COUNT)
     flesh = cylinder(plain(FLESH[whole.category]), 0.86 * radius, thickness)
     rind = cylinder(skin, radius, thickness - 0.002).up(0.001)
     piece = _pickupable(sliced(whole.category), rind + flesh)

@@ -25,9 +25,15 @@ def space(width: float, depth: float, height: float = 0.35) -> Shape:
 
 def part(shape: Shape, spaces: Shape = NOTHING) -> Part:
     primitives, volumes = shape.primitives(), spaces.colliders()
-    inside = volumes.centres[:, None] + volumes.halves[:, None] * _VOLUME_GRID
-    points = np.concatenate([_surface_points(primitives), inside.reshape(-1, 3)])
+    points = np.concatenate([_surface_points(primitives), points_in(volumes)])
     return Part(primitives, shape.colliders(), volumes, points)
+
+
+def points_in(volumes: Boxes) -> Array:
+    """Visibility points near the bottoms of upright volumes."""
+    offsets = (volumes.halves[:, None] * _VOLUME_GRID) @ volumes.axes.transpose(0, 2, 1)
+    points: Array = (volumes.centres[:, None] + offsets).reshape(-1, 3)
+    return points
 
 
 def fixture(

@@ -14,7 +14,7 @@ from scout.worlds.generated.layout import Floorplan, walls_of
 from scout.worlds.generated.models import Unit, colliders_of, fixture
 from scout.worlds.generated.paints import BRIGHTS, FABRICS, GOLD, STONES, WALLS, WHITE, WOODS, pick
 from scout.worlds.generated.shapes import Shape, ball, box, joined
-from scout.worlds.room import Color, Light, Room
+from scout.worlds.room import Color, Light, Placement, Room
 
 _HEIGHT_M = 2.5
 # The unit that brings each category into a room.
@@ -135,7 +135,7 @@ def build_room(kind: RoomKind, needed: Sequence[str], rng: Random) -> Room | Non
         kind.name,
         tuple(fixtures),
         plan.free_cells(),
-        _lights(plan, fixtures, rng),
+        lights_for(Point(width / 2, depth / 2, 2.2), fixtures, rng),
         (_white(ambient + 0.04), _white(ambient), _white(ambient - 0.06)),
     )
 
@@ -144,13 +144,14 @@ def _white(level: float, warmth: float = 0.0) -> Color:
     return level, level * (1 - warmth / 2), level * (1 - warmth)
 
 
-def _lights(plan: Floorplan, fixtures: Unit, rng: Random) -> tuple[Light, ...]:
+def lights_for(bulb_at: Point, fixtures: Sequence[Placement], rng: Random) -> tuple[Light, ...]:
+    """Daylight, a bulb, and one light for each lamp."""
     slant = Point(rng.uniform(-0.55, 0.55), rng.uniform(-0.55, 0.55), -0.75)
     bulb = _white(rng.uniform(0.5, 0.65), rng.uniform(0, 0.15))
     lamps = [each for each in fixtures if each.model.category in LAMPS]
     return (
         Light("directional", _white(rng.uniform(0.3, 0.45)), direction=slant),
-        Light("point", bulb, Point(plan.width / 2, plan.depth / 2, 2.2), range_m=12.0),
+        Light("point", bulb, bulb_at, range_m=12.0),
         *(
             Light("point", _white(0.8, 0.4), Point(*it.pose[:3, 3]), range_m=4.0, switch=it.id)
             for it in lamps

@@ -20,8 +20,10 @@ from scout.worlds.generated.shapes import (
 )
 from scout.worlds.room import Material
 
-_LEAF_M = 0.02
+LEAF_M = 0.02
 _GAP_M = 0.012
+_SHELF_SPACING_M = 0.4
+_PULL = box(GREY, 0.15, 0.06, 0.02)
 
 
 def _interior(size: Triple) -> Shape:
@@ -32,8 +34,8 @@ def _interior(size: Triple) -> Shape:
 def _door(paint: Material, size: Triple, fittings: Shape) -> tuple[Shape, Shape, Array]:
     """Hinged at -x, and within the body's width when open, so that it clears its neighbours."""
     width, depth, height = size
-    leaf = box(paint, width - _GAP_M, _LEAF_M, height - _GAP_M).at(0, _LEAF_M / 2, _GAP_M / 2)
-    leaf += fittings.at(y=_LEAF_M).trim()
+    leaf = box(paint, width - _GAP_M, LEAF_M, height - _GAP_M).at(0, LEAF_M / 2, _GAP_M / 2)
+    leaf += fittings.at(y=LEAF_M).trim()
     swing = rotation("z", 90) @ translation(width / 2, -depth / 2)
     return leaf.at(y=depth / 2), NOTHING, translation(0.025 - width / 2, depth / 2) @ swing
 
@@ -46,18 +48,31 @@ def cabinet(paint: Material, size: Triple) -> Unit:
     return fixture("Cabinet", carcass(paint, *size), _interior(size), door=door)
 
 
-def drawer(paint: Material, size: Triple) -> Unit:
+def drawer(paint: Material, size: Triple, handle: Shape = _PULL) -> Unit:
     """Its tray is at the front of a housing of this size."""
     width, depth, height = size
     travel = min(depth - 0.04, 0.36)
     tray = tub(paint, width - 0.04, travel, height - 0.06, 0.008).up(0.018)
     inside = space(width - 0.06, travel - 0.02, height - 0.045).up(0.026)
-    front = box(paint, width - _GAP_M, _LEAF_M, height - _GAP_M).up(_GAP_M / 2)
-    front += box(GREY, 0.15, 0.06, 0.02).up(height / 2).trim()
+    front = box(paint, width - _GAP_M, LEAF_M, height - _GAP_M).up(_GAP_M / 2)
+    front += handle.up(height / 2).trim()
     middle = (depth - travel) / 2
-    moving = tray.at(y=middle) + front.at(y=(depth + _LEAF_M) / 2)
+    moving = tray.at(y=middle) + front.at(y=(depth + LEAF_M) / 2)
     door = (moving, inside.at(y=middle), translation(y=travel))
     return fixture("Drawer", carcass(paint, *size), door=door)
+
+
+def plain_container(category: str, paint: Material, size: Triple) -> Unit:
+    """With no handle. A tall one has shelves."""
+    if category == "Drawer":
+        return drawer(paint, size, handle=NOTHING)
+    width, depth, height = size
+    tiers = max(1, int(height / _SHELF_SPACING_M))
+    levels = [tier * height / tiers for tier in range(tiers)]
+    shelves = joined(box(paint, width - 0.03, depth - 0.03, 0.015).up(z) for z in levels[1:])
+    spaces = joined(_interior((width, depth, height / tiers)).up(z) for z in levels)
+    body = carcass(paint, *size) + shelves
+    return fixture(category, body, spaces, door=_door(paint, size, NOTHING))
 
 
 def fridge(rng: Random) -> Unit:
@@ -96,8 +111,8 @@ def laundry_hamper(rng: Random) -> Unit:
     width, depth, height = size
     lining = box(WHITE, width + 0.01, 0.01, 0.05).paired(y=depth / 2).up(height - 0.05)
     trim = lining + box(BLACK, 0.12, 0.004, 0.03).at(0, depth / 2, 0.4)
-    lid = box(wicker, width, depth, _LEAF_M).up(height)
-    door = (lid, NOTHING, hinge("x", 90, (0, _LEAF_M - depth / 2, height)))
+    lid = box(wicker, width, depth, LEAF_M).up(height)
+    door = (lid, NOTHING, hinge("x", 90, (0, LEAF_M - depth / 2, height)))
     (hamper,) = fixture(
         "LaundryHamper", tub(wicker, *size) + trim.trim(), _interior(size), door=door
     )

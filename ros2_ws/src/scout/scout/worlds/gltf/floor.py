@@ -11,10 +11,11 @@ from scout.core.arrays import Array
 from scout.core.categories import FLOOR
 from scout.core.grid import STEP_M
 from scout.worlds.boxes import Boxes
+from scout.worlds.gltf.meshes import face_normals
+from scout.worlds.gltf.nodes import STRUCTURE
 from scout.worlds.room import Placement
 from scout.worlds.thing import Thing
 
-STRUCTURE = "Structure"
 _SILL_M = 0.05  # the robot drives over rugs and thresholds
 _BODY_HEIGHT_M = 1.8
 _PIXELS_A_STEP = 10
@@ -59,7 +60,7 @@ def _level_faces(things: Sequence[Placement]) -> tuple[Array, Array]:
     for category in (FLOOR, STRUCTURE):
         meshes = [Thing(it).shape.triangles for it in things if it.model.category == category]
         faces = np.concatenate([np.empty((0, 3, 3)), *meshes])
-        normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
+        normals = face_normals(faces)
         level = normals[:, 2] > 0.99 * np.linalg.norm(normals, axis=1)
         if level.any():
             return faces[level], normals[level, 2] / 2
