@@ -8,19 +8,28 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from scout.alfred.conventions import BODY_RADIUS_M
-from scout.core.categories import CATEGORIES, PICKUPABLE
+from scout.alfred.conditions import goal_conditions
+from scout.alfred.conventions import BODY_RADIUS_M, MAX_STEPS
+from scout.core.categories import CATEGORIES, CONTAINERS, LAMPS, PICKUPABLE
 from scout.core.errors import InputError
 from scout.core.geometry import Point
 from scout.core.goal import Goal, TaskType
 from scout.core.grid import STEP_M, cell_of
 from scout.worlds.boxes import Boxes
-from scout.worlds.generated.items import ITEM_CATEGORIES, item_model
+from scout.worlds.generated.fit import obstacle_to
+from scout.worlds.generated.items import FLESH, ITEM_CATEGORIES, VESSELS, item_model
 from scout.worlds.generated.models import colliders_of, volumes_of
+from scout.worlds.generated.rooms import KINDS, UNITS
 from scout.worlds.generated.sentences import sentence_for
+from scout.worlds.generated.solver import UnsolvedError, solve
 from scout.worlds.generated.tasks import GeneratedTask, generate_task, scenario_for
+from scout.worlds.room import Placement
+from scout.worlds.rules import perform
+from scout.worlds.simulator import Simulator
+from scout.worlds.thing import Thing
 
 TYPES = list(TaskType)
+SOLVED = int(os.environ.get("SCOUT_SOLVE_SEEDS", 14))
 generated = cache(generate_task)
 
 
@@ -66,22 +75,94 @@ def test_everything_has_a_unique_id_and_a_known_category(task: GeneratedTask) ->
     assert {it.model.category for it in things} <= {*CATEGORIES, "Structure"}
 
 
-def test_what_the_goal_names_is_within_reach(task: GeneratedTask) -> None:
-    room, goal = task.scenario.room, task.goal
-    cells = STEP_M * np.array(list(room.free_cells))
-    reachable = [
-        it.model.category
-        for it in room.fixtures + task.scenario.movables
-        if np.linalg.norm(cells - it.pose[:2, 3], axis=1).min() < 1.4
-    ]
-    named = {
-        goal.parent_target,
-        goal.mrecep_target,
-        goal.toggle_target,
-        "Knife" * goal.object_sliced,
-    }
-    assert named - {""} <= set(reachable)
-    assert reachable.count(goal.object_target) >= 1 + (goal.task_type is TaskType.PICK_TWO)
+def assert_solvable(scenario, goal):
+    sim = Simulator()
+    plan = solve(sim, scenario, goal)
+    sim.reset(scenario)
+    assert not all(goal_conditions(goal, sim.world_state()))
+    for action in plan:
+        perform(sim, action)
+    assert all(goal_conditions(goal, sim.world_state()))
+    assert len(plan) <= MAX_STEPS
+
+
+@pytest.mark.parametrize("seed", range(SOLVED))
+def test_a_generated_task_is_solvable(seed):
+    task = generated(seed, TYPES[seed % len(TYPES)])
+    assert_solvable(task.scenario, task.goal)
+
+
+def any_goal(task_type, rng):
+    """With no regard for sense."""
+    item = rng.choice(ITEM_CATEGORIES)
+    cut = item in FLESH and rng.random() < 0.5
+    if task_type is TaskType.LOOK_IN_LIGHT:
+        return Goal(task_type, item, toggle_target=rng.choice(LAMPS), object_sliced=cut)
+    vessel = rng.choice(list(VESSELS)) if task_type is TaskType.STACK else ""
+    return Goal(task_type, item, rng.choice(list(UNITS)), vessel, object_sliced=cut)
+
+
+@pytest.mark.parametrize("seed", range(SOLVED))
+def test_any_goal_that_is_accepted_is_solvable(seed):
+    rng = Random(seed)
+    while obstacle_to(goal := any_goal(TYPES[seed % len(TYPES)], rng)):
+        pass
+    assert_solvable(scenario_for(goal, seed), goal)
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        Goal(TaskType.PICK_AND_PLACE, "Apple", "Fridge"),
+        Goal(TaskType.CLEAN, "Mug", "CounterTop"),
+        Goal(TaskType.PICK_TWO, "Pencil", "Drawer"),
+        Goal(TaskType.STACK, "Knife", "DiningTable", "Cup"),
+        Goal(TaskType.PICK_AND_PLACE, "ToiletPaper", "ToiletPaperHanger"),
+        Goal(TaskType.PICK_AND_PLACE, "Pan", "StoveBurner"),
+        Goal(TaskType.HEAT, "Mug", "CoffeeMachine"),
+        Goal(TaskType.PICK_AND_PLACE, "Cloth", "LaundryHamper"),
+    ],
+    ids=sentence_for,
+)
+def test_an_everyday_goal_is_solvable(goal):
+    assert_solvable(scenario_for(goal, seed=0), goal)
+
+
+def test_the_solver_says_what_it_could_not_do():
+    scenario = scenario_for(Goal(TaskType.PICK_AND_PLACE, "BaseballBat", "Bed"), 0)
+    with pytest.raises(UnsolvedError, match="PutObject on Drawer"):
+        solve(Simulator(), scenario, Goal(TaskType.PICK_AND_PLACE, "BaseballBat", "Drawer"))
+
+
+def test_an_object_that_starts_in_a_closed_container_can_be_fetched():
+    def is_hidden(task):
+        fixtures, item = task.scenario.room.fixtures, task.scenario.movables[0]
+        insides = Boxes.joined(volumes_of(it) for it in fixtures if it.model.category in CONTAINERS)
+        return colliders_of([item]).overlaps(insides).any()
+
+    task = next(filter(is_hidden, map(generate_task, range(100))))
+    assert task.goal.object_target in task.scenario.movables[0].id
+    assert_solvable(task.scenario, task.goal)
+
+
+@pytest.mark.parametrize("kind", [kind.name for kind in KINDS])
+def test_a_kind_of_room_can_be_asked_for(kind):
+    assert generate_task(0, room=kind.upper()).scenario.room.name == kind
+    assert scenario_for(Goal(TaskType.COOL, "Egg", "Desk"), 0, kind).room.name == kind
+
+
+def test_a_task_that_the_kind_of_room_lacks_is_refused():
+    with pytest.raises(InputError, match="bedroom has no task"):
+        generate_task(0, TaskType.HEAT, "bedroom")
+
+
+@pytest.mark.parametrize("category", ["Box", "Laptop"])
+def test_a_lid_closes_over_its_body(category):
+    thing = Thing(Placement(category, item_model(category, Random(0)), np.eye(4)))
+    assert thing.is_open and "openable" in thing.properties
+    before = np.ptp(thing.shape.corners, axis=0).prod()
+    thing.set_open(False)
+    assert np.ptp(thing.shape.corners, axis=0).prod() < before
 
 
 def test_no_goal_item_starts_at_its_destination(task: GeneratedTask) -> None:

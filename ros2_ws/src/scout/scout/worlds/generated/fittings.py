@@ -123,7 +123,7 @@ def stove(rng: Random) -> Unit:
         + ring(GREY, 0.07, 0.015).trim()
         + cylinder(RED, 0.025, 0.014).trim()
     )
-    hob = fixture("StoveBurner", burner, space(0.28, 0.28, 0.2).up(0.012))
+    hob = fixture("StoveBurner", burner, space(0.37, 0.28, 0.2).up(0.012))
     return unit + [
         p for x in (-0.17, 0.17) for y in (-0.14, 0.16) for p in shifted(hob, x, y, _TOP_M)
     ]

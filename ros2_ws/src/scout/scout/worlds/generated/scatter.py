@@ -21,6 +21,7 @@ SURFACES = frozenset(
 )
 _SPACING_M = 0.03
 _MOST_COVERED = 0.4  # of a surface's area, so that there is room left to put things down
+_SPARE_SHARE = 0.125  # of a surface's width: things are put down only on a grid of that pitch
 _LOWEST_M = 0.4
 _ATTEMPTS = 12
 
@@ -42,7 +43,7 @@ class Scatter:
         self._first_number = len(room.fixtures)
         self._colliders = {each: colliders_of([each]) for each in room.fixtures}
         self._solids = Boxes.joined(self._colliders.values())
-        self._claimed = Boxes()
+        self._claimed = self._kept_clear = Boxes()
         self._eyes = np.array(
             [(x * STEP_M, y * STEP_M, CAMERA_HEIGHT_M) for x, y in sorted(room.free_cells)]
         )
@@ -70,6 +71,15 @@ class Scatter:
                 return True
         return False
 
+    def keep_clear(self, category: str, width_m: float) -> None:
+        """Leaves a strip bare, from front to back of the largest surface of that category."""
+        if sites := [it for it in self._sites if it.host.model.category == category]:
+            site = max(sites, key=lambda it: it.spare_m2)
+            middle, half = (site.low + site.high) / 2, (site.high - site.low) / 2
+            across = np.abs(site.host.pose[:3, 0]) > 0.5
+            half = np.where(across, np.minimum(half, width_m / 2 + _SPARE_SHARE * half), half)
+            self._kept_clear = Boxes.between(middle - half, middle + half)
+
     def _pose_in(self, model: Model, site: _Site) -> Array | None:
         turn = rotation("z", 90 * self._rng.randrange(4) + self._rng.uniform(-25, 25))
         extent = model.bounds.moved(turn).extents()[0]
@@ -85,7 +95,7 @@ class Scatter:
         padded = Boxes(
             bounds.centres, bounds.halves + np.array((_SPACING_M, _SPACING_M, 0)), bounds.axes
         )
-        if padded.overlaps(self._solids).any() or padded.overlaps(self._claimed).any():
+        if any(padded.overlaps(it).any() for it in (self._solids, self._claimed, self._kept_clear)):
             return False
         lines: Array = np.array(self._sight_lines).reshape(-1, 2, 3)
         if _blocked(lines[:, 0], lines[:, 1], bounds).any():
