@@ -28,6 +28,10 @@ def test_run_does_a_task_with_the_shipped_weights_and_saves_a_video(tmp_path):
         (["run", "put an apple in the fridge", "--video", "a.txt"], ".mp4"),
         (["eval", "--split", "valid_seen", "--oracle", "luck"], "luck"),
         (["eval", "--split", "valid_seen", "--alfred", "nowhere", "--rooms", "."], "nowhere"),
+        (["eval", "--split", "tests_seen", "--alfred", "."], "--world thor"),
+        (["eval", "--split", "train", "--alfred", ".", "--seed", "1,-2"], "-2"),
+        (["eval", "--split", "train", "--alfred", ".", "--rooms", ".", "--agent", "a:B"], "a:B"),
+        (["run", "put an apple in the fridge", "--room", "flat.glb"], "flat.glb"),
     ],
 )
 def test_bad_input_is_one_line_that_names_the_cause(tmp_path, arguments, cause):
@@ -50,7 +54,8 @@ def test_bench_prints_only_json_with_every_part():
 
 
 def test_eval_scores_a_real_episode_with_learned_perception(alfred, rooms, tmp_path):
-    done = scout("eval", "--split", "valid_seen", "--sample", "1", "--out", str(tmp_path), "--json")
+    options = "--split valid_seen --sample 1 --replay-failures 0 --json --out".split()
+    done = scout("eval", *options, str(tmp_path))
     summary = json.loads(done.stdout)
     assert (summary["episodes"], summary["errors"]) == (1, [])
     assert summary["steps_per_s"] > 0

@@ -13,7 +13,7 @@ from scout.core.errors import InputError
 from scout.core.files import read_json, reading, write_json
 from scout.evaluation.records import Key, Record
 
-FORMAT = {"format": "scout-evaluation", "version": 2}
+FORMAT: dict[str, Any] = {"format": "scout-evaluation", "version": 2}
 
 
 class RunFolder:

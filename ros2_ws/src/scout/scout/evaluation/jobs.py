@@ -57,22 +57,22 @@ def run_job(job: Job, run: Run | None = None) -> list[Record]:
     except WorldCrashError as crash:
         return failed(job, f"{crash}, on the retry too")
     except AgentError as error:
-        cause = error.__cause__
-        return failed(job, str(error), cause and "".join(traceback.format_exception(cause)))
+        return failed(job, str(error), error.__cause__)
     except ScoutError:
         raise  # bad data or set-up is no failure of the agent's, and the run can resume
     except Exception as error:  # a bug costs its episode
-        return failed(job, repr(error), traceback.format_exc())
+        return failed(job, repr(error), error)
 
 
-def failed(job: Job, message: str, details: str | None = None) -> list[Record]:
+def failed(job: Job, message: str, raised: BaseException | None = None) -> list[Record]:
     episode, score = job.episode(job.keys[0]), EpisodeScore(False, 0, 0, 0, 0, 0)
     if not job.settings.for_leaderboard:
         conditions = len(goal_conditions(episode.goal, WorldState(frozenset(), {})))
         score = replace(score, conditions=conditions, expert_length=episode.expert_length)
-    # The text may be the user's own, and hold what UTF-8 can't.
-    message, details = (it and it.encode(errors="replace").decode() for it in (message, details))
-    outcome = {"result": ERROR, "message": message, "cause": RAISED, "traceback": details}
+    details = "".join(traceback.format_exception(raised)) if raised else ""
+    outcome = {"result": ERROR, "cause": RAISED}
+    for name, text in (("message", message), ("traceback", details)):
+        outcome[name] = text.encode(errors="replace").decode()  # a user's may not be UTF-8
     return _records(job, asdict(score) | outcome | {"actions": ()})
 
 

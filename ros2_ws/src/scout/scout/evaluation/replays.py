@@ -1,6 +1,7 @@
 """Chooses the episodes that the report replays, and has them filmed."""
 
 import itertools
+import zlib
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -60,7 +61,7 @@ def film(
     records: Sequence[Record], settings: EvalSettings, folder: Path, pool: Pool
 ) -> dict[Key, bytes | str]:
     """Videos are kept in `folder`, so that a rerun needn't film them again."""
-    paths = {it.key: folder / "{}-{}-seed{}.mp4".format(*it.key) for it in records}
+    paths = {it.key: folder / _file_name(it) for it in records}
     videos: dict[Key, bytes | str] = {}
     jobs = []
     for record in records:
@@ -77,6 +78,12 @@ def film(
             with reading(folder), atomic_path(paths[record.key]) as scratch:
                 scratch.write_bytes(video)
     return videos
+
+
+def _file_name(record: Record) -> str:
+    """Another attempt at the same episode gets another name."""
+    digest = zlib.crc32(record.model_dump_json().encode())
+    return f"{record.split}-{record.episode}-{digest:08x}.mp4"
 
 
 def _film_one(job: tuple[EvalSettings, Record]) -> bytes | str:

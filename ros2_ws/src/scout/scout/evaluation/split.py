@@ -42,7 +42,7 @@ def evaluate(
         jobs = jobs_for(settings, (it for it in episodes.items() if it[0] not in folder.records))
         speed = _run(jobs, folder, pool, run, len(episodes)) if jobs else _earlier_speed(out)
         records = [folder.records[key] for key in sorted(episodes)]
-        summary = FORMAT | header | summary_of(records, settings) | {"steps_per_s": speed}
+        summary: Summary = FORMAT | header | summary_of(records, settings) | {"steps_per_s": speed}
         if settings.for_leaderboard:
             counts = {name: it["episodes"] for name, it in summary["by_split"].items()}
             summary["leaderboard"] = write_leaderboard(out, records).name
@@ -58,7 +58,7 @@ def evaluate(
 
 def chosen_episodes(settings: EvalSettings) -> dict[Key, Episode]:
     """Ordered by room, so that each is loaded once."""
-    chosen = {}
+    chosen: dict[Key, Episode] = {}
     for split in settings.splits:
         episodes = load_split(settings.alfred, split)
         for seed in settings.seeds:

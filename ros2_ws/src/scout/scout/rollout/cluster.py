@@ -1,13 +1,16 @@
 """Spreads jobs over a Ray cluster. Answers come back over Ray, so nodes need share no disk."""
 
+import logging
 import os
 import socket
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, redirect_stdout
 from typing import Any
 from urllib.parse import urlsplit
 
-from scout.core.errors import InputError, ScoutError, SetupError
+from scout.core.errors import ScoutError, SetupError
 from scout.rollout.workers import ONE_THREAD, Answer, Job, LocalPool, Pool, WorkerDiedError
 
 _CONNECT_S = 10.0
@@ -30,13 +33,16 @@ class RayPool:
                 "--ray needs the extra: run `pip install '.[ray]'` in SCOUT's checkout"
             ) from None
         self._ray, self._workers = ray, workers
-        try:
-            if address != "auto":
+        with ExitStack() as stack:
+            # Ray prints its workers' output and deaths, and standard output may be JSON.
+            stack.enter_context(redirect_stdout(sys.stderr))
+            try:
                 _knock(address)
-            # Ray would copy the workers' output to standard output, which may be JSON.
-            ray.init(address, log_to_driver=False, logging_level="error")
-        except (OSError, RuntimeError) as error:
-            raise SetupError(f"no Ray cluster to join at {address}: {error}") from error
+                ray.init(address, logging_level=logging.ERROR)
+            except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
+                raise SetupError(f"no Ray cluster to join at {address}: {error}") from error
+            stack.callback(ray.shutdown)
+            self._stack = stack.pop_all()
 
     def map(
         self, work: Callable[[Job], Answer], jobs: Sequence[Job]
@@ -61,18 +67,16 @@ class RayPool:
             yield running.pop(done), answer
 
     def close(self) -> None:
-        self._ray.shutdown()
+        self._stack.close()
 
 
 def _knock(address: str) -> None:
     """Ray itself tries a dead address for minutes."""
-    try:
-        parts = urlsplit(address if "://" in address else f"//{address}")
+    if address != "auto":
+        parts = urlsplit(f"//{address}")
         if not (parts.hostname and parts.port):
-            raise ValueError("give HOST:PORT, ray://HOST:PORT or auto")
-    except ValueError as error:
-        raise InputError(f"--ray {address}: {error}") from None
-    socket.create_connection((parts.hostname, parts.port), _CONNECT_S).close()
+            raise ValueError("give HOST:PORT, or auto")
+        socket.create_connection((parts.hostname, parts.port), _CONNECT_S).close()
 
 
 def _run(work: Callable[[Job], Answer], job: Job) -> Answer | ScoutError:

@@ -4,8 +4,6 @@ import math
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from scout.core.action import Action, Result, TaskReport
 from scout.core.arrays import Mask
 from scout.rollout.session import Rollout, Session
@@ -73,12 +71,13 @@ def _counterpart(id_: str, view: TrueView) -> str:
         return id_
     # Basins and slices add their category to their parent's id.
     category = re.findall(r"(?:^|\|)([A-Za-z]+)", id_)[-1:]
+    last = id_.rpartition("|")[2]  # which slice
     alike = [
-        (_gap_m(id_, it.id), -area, it.id)
+        (_gap_m(id_, it.id), not it.id.endswith(last), -area, it.id)
         for it, area in zip(view.instances, view.areas().tolist(), strict=True)
         if area and it.category in category and it not in view.carried
     ]
-    return min(alike)[2] if alike else ""
+    return min(alike)[-1] if alike else ""
 
 
 def _gap_m(one: str, other: str) -> float:
@@ -88,4 +87,4 @@ def _gap_m(one: str, other: str) -> float:
 
 
 def _iou(one: Mask, other: Mask) -> float:
-    return round(np.count_nonzero(one & other) / max(np.count_nonzero(one | other), 1), 4)
+    return round(int((one & other).sum()) / max(int((one | other).sum()), 1), 4)

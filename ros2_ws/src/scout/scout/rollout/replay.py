@@ -44,4 +44,4 @@ def _frames(session: Session, trace: Trace) -> Iterator[Bytes]:
 def _captioned(image: Bytes, mask: Mask | None, *lines: str) -> Bytes:
     shown = image if mask is None else highlighted(image, mask)
     strips = [caption_strip(it, image.shape[1], _LINE_HEIGHT) for it in lines]
-    return np.vstack([shown, *strips])
+    return np.vstack([*strips, shown])  # a player's controls cover the bottom

@@ -60,6 +60,7 @@ class LocalPool:
         self, work: Callable[[Job], Answer], jobs: Sequence[Job]
     ) -> Iterator[tuple[Job, Answer | WorkerDiedError]]:
         waiting = deque((job, False) for job in jobs)
+        pipe: Any
         while waiting or self._busy:
             while waiting and len(self._busy) < self._count:
                 pipe = next(iter(self._processes.keys() - self._busy), None) or self._start()

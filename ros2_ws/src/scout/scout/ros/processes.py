@@ -40,13 +40,10 @@ class NodeProcesses:
         params_file = params_file or shipped("config") / table.PARAMS_FILE
         read_yaml(params_file)  # a bad file gets one message here, not one from each node
         options = ["--ros-args", "-r", f"__ns:={self.namespace}", "--params-file", str(params_file)]
-        if thor:
+        if thor:  # nodes ignore the parameters that they don't declare
             values = WorldName.THOR, str(thor.executable or ""), float(thor.timeout_s)
             for argument, value in zip(table.WORLD_ARGUMENTS, values, strict=True):
-                options += [
-                    "-p",
-                    f"bridge:{argument.name}:={json.dumps(value, ensure_ascii=False)}",
-                ]
+                options += ["-p", f"{argument.name}:={json.dumps(value, ensure_ascii=False)}"]
         self.children = {
             name: subprocess.Popen(
                 [sys.executable, "-P", "-m", "scout.ros.main", name, *options],
