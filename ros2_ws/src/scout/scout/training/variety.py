@@ -11,10 +11,10 @@ from numpy.random import Generator
 
 from scout.core.arrays import Array
 from scout.core.geometry import Pose2D
-from scout.worlds.placement import spots_in
 from scout.worlds.room import Material, Model, Placement, Room, Scenario
 from scout.worlds.rules import slice_up
 from scout.worlds.simulator import Simulator
+from scout.worlds.spots import spots_in
 from scout.worlds.thing import Thing
 
 T = TypeVar("T")

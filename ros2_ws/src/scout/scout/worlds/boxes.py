@@ -60,10 +60,26 @@ class Boxes:
 
     def offsets_from(self, points: Array) -> Array:
         """(n, p, 3) vectors from each of (p, 3) points to the nearest point of each box."""
-        local = (points - self.centres[:, None]) @ self.axes
+        local = self.local(points)
         nearest = np.clip(local, -self.halves[:, None], self.halves[:, None])
         offsets: Array = (nearest - local) @ self.axes.transpose(0, 2, 1)
         return offsets
+
+    def local(self, points: Array) -> Array:
+        """(n, p, 3): each of (p, 3) points in each box's own frame."""
+        local: Array = (points - self.centres[:, None]) @ self.axes
+        return local
+
+    def entries(self, origins: Array, directions: Array) -> Array:
+        """(n, p): how many of its `directions` each ray goes to enter each box; inf if it doesn't.
+
+        As in Unity, a ray doesn't hit a box that it starts in.
+        """
+        starts, steps = self.local(np.atleast_2d(origins)), np.atleast_2d(directions) @ self.axes
+        steps = np.where(np.abs(steps) < 1e-12, 1e-12, steps)
+        middles, spans = -starts / steps, self.halves[:, None] / np.abs(steps)
+        enter, leave = (middles - spans).max(-1), (middles + spans).min(-1)
+        return np.where((enter >= 0) & (enter <= leave), enter, np.inf)
 
     def overlaps(self, other: "Boxes") -> Mask:
         """(n, m): which pairs intersect, by the separating axis theorem."""

@@ -9,6 +9,7 @@ from scout.core.errors import InputError
 from scout.core.geometry import Pose2D
 from scout.core.grid import STEP_M
 from scout.worlds.gltf import RoomFile, load_room
+from scout.worlds.levelling import levelled
 from scout.worlds.looks.dress import dressed
 from scout.worlds.room import Placement, Scenario
 
@@ -24,7 +25,9 @@ def episode_scenario(episode: Episode, alfred: Path, rooms: Path) -> Scenario:
         unique = f"{id_}|{len(movables)}" if id_ in movables else id_
         movables[unique] = Placement(unique, loaded.movables[name], lowered @ pose)
     start = replace(setup.start, height_m=setup.start.height_m - loaded.floor_height_m)
-    return Scenario(loaded.room, tuple(movables.values()), start, setup.toggles)
+    return Scenario(
+        levelled(loaded.room, movables.values()), tuple(movables.values()), start, setup.toggles
+    )
 
 
 @lru_cache(maxsize=2)

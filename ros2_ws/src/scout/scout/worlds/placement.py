@@ -1,103 +1,109 @@
-"""Where a held object lands in a receptacle."""
-
-import math
-from collections.abc import Iterator, Sequence
+"""Where a held object lands in a receptacle: AI2-THOR's search, spot by spot and turn by turn."""
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from scout.core.arrays import Array
-from scout.core.geometry import Pose2D
+from scout.alfred.conventions import FROM_UNITY
+from scout.core.arrays import Array, Mask
 from scout.worlds.boxes import Boxes
-from scout.worlds.sight import REACH_M, Sight
-from scout.worlds.surfaces import Surfaces
+from scout.worlds.simulator import Simulator
+from scout.worlds.solids import Solids
+from scout.worlds.spots import offered_spots
 from scout.worlds.thing import Thing
 
-_OFFER_ALL_SPOTS = frozenset(
-    {"Bowl", "Box", "Cup", "Drawer", "GarbageCan", "Mug", "Pan", "Plate", "Pot"}
+ENCLOSING = frozenset({"Box", "Cabinet", "Drawer", "Fridge", "LaundryHamper", "Microwave"})
+_KEPT_UPRIGHT = frozenset(
+    """AlarmClock Book Bowl Box Bread CD Candle CreditCard Cup EggCracked Glassbottle Kettle
+    KeyChain Laptop Mug Pan PepperShaker Plate Pot RemoteControl SaltShaker SoapBottle SprayBottle
+    Statue Vase""".split()
 )
-_HOLLOW = frozenset({"Structure", "Sink", "Bathtub"})  # their boxes fill the basins in them
-_HEADROOM_M = 0.06  # a volume often stops short of the lid
-_SPOTS_A_SIDE = 9
-_CONTACT_M = 0.012  # colliders are boxes around the true shapes, so slight overlaps aren't real
-_ON_ITS_SIDE = [Rotation.from_euler(axis, math.pi / 2).as_matrix() for axis in "xy"]
+_BOX_MARGIN_M = 0.004  # Unity's bounding boxes are drawn this far outside their objects
+_HOVER_M = 0.005
+_MESH_ERROR_M = 0.006  # the rooms' meshes are decimated
+_SQUEEZE_M = 0.012  # given only if nothing fits without: our shapes aren't quite Unity's
+_SPOTS_AT_A_TIME = 12
 
 
-def spots_in(receptacle: Thing) -> tuple[Array, Array]:
-    """(n, 3) points on the bottoms of a receptacle's volumes, and each one's volume."""
-    volumes = receptacle.shape.receptacles
-    vertical = np.abs(volumes.axes[:, 2]).argmax(1)
-    steps = np.linspace(-0.9, 0.9, _SPOTS_A_SIDE)
-    lattice = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
-    spots = [np.empty((0, 3))]
-    for centre, half, axes, up in zip(
-        volumes.centres, volumes.halves, volumes.axes, vertical, strict=True
-    ):
-        local = np.insert(lattice, up, -np.sign(axes[2, up]), axis=1)
-        spots.append(centre + local * half @ axes.T)
-    return np.concatenate(spots), np.repeat(np.arange(len(volumes)), len(lattice))
+def _turn(axis: str, quarters: int) -> Array:
+    in_unity = Rotation.from_euler(axis, 90 * quarters, degrees=True).as_matrix()
+    turn: Array = FROM_UNITY @ in_unity @ FROM_UNITY.T
+    return turn.round()
 
 
-def find_place(
-    carried: Sequence[Thing], receptacle: Thing, sight: Sight, surfaces: Surfaces, robot: Pose2D
-) -> Array | None:
-    """A pose for `carried[0]` at the nearest spot that is in view and where it fits."""
-    held = carried[0]
-    spots, volume_indices = spots_in(receptacle)
-    order = np.argsort(sight.range_m(spots), kind="stable")
-    if receptacle.category not in _OFFER_ALL_SPOTS:
-        seen = sight.unobstructed(spots + (0, 0, 0.05), carried)
-        order = order[(seen & (sight.range_m(spots) <= REACH_M))[order]]
-    elif receptacle.pickupable:
-        middle = receptacle.shape.receptacles.centres[volume_indices]
-        order = np.argsort(np.linalg.norm(spots - middle, axis=1), kind="stable")
-    spots = spots[order]
-    obstacles = _obstacles(sight.things, carried, receptacle)
-    volumes = receptacle.shape.receptacles
-    for turn in _orientations(held, robot):
-        box = held.model.bounds.moved(turn)
-        shifts = spots - box.centres + (0, 0, box.extents()[0, 2])
-        tried = box[np.zeros(len(spots), int)]
-        tried = Boxes(tried.centres + shifts, tried.halves, tried.axes)
-        fits = ~tried.grown(-_CONTACT_M).overlaps(obstacles).any(1)
-        if not receptacle.pickupable:  # a knife may stick out of a cup, but not off a table
-            fits &= _stands_within(tried, volumes, spots)
-        if receptacle.category in ("Drawer", "Microwave", "Safe"):
-            clear_m = 2 * volumes.extents()[volume_indices[order], 2] + _HEADROOM_M
-            fits &= 2 * box.extents()[0, 2] < clear_m
-        if fits.any():
-            first = int(fits.argmax())
-            pose = turn.copy()
-            pose[:3, 3] = shifts[first]
-            surface_z = surfaces.height_near(spots[first], 0.05)
-            if surface_z is not None and not receptacle.pickupable:
-                # Up onto the surface, but never down: that would take it out of the volume.
-                pose[2, 3] += max(surface_z - spots[first, 2], 0) + 0.001
-            return pose
+_UPRIGHT = [_turn("y", quarters) for quarters in range(4)]
+_TIPPED = [yaw @ _turn(axis, n) for yaw in _UPRIGHT[:3] for axis in "xz" for n in (1, 2, 3)]
+
+
+def find_place(sim: Simulator, receptacle: Thing) -> Array | None:
+    """A pose for the held object at the first spot where it fits."""
+    if not receptacle.shape.receptacles:
+        return None
+    search = _Search(sim, receptacle)
+    for squeeze_m in (0, _SQUEEZE_M):
+        for start in range(0, len(search.spots), _SPOTS_AT_A_TIME):
+            pose = search.first_fit(slice(start, start + _SPOTS_AT_A_TIME), squeeze_m)
+            if pose is not None:
+                return pose
     return None
 
 
-def _orientations(held: Thing, robot: Pose2D) -> Iterator[Array]:
-    """Upright first. What can't spill may then be laid on its side."""
-    lying = [] if "receptacle" in held.properties else _ON_ITS_SIDE
-    for rotation in (np.eye(3), *lying):
-        for yaw_rad in (0, math.pi / 2, math.pi / 4):
-            turn = Pose2D(yaw_rad=robot.yaw_rad + yaw_rad).matrix()
-            turn[:3, :3] = turn[:3, :3] @ rotation
-            yield turn
+class _Search:
+    def __init__(self, sim: Simulator, receptacle: Thing) -> None:
+        held, self._receptacle = sim.carried[0], receptacle
+        self._box = _bounding_box(held)
+        self._turns = np.array(_UPRIGHT if held.category in _KEPT_UPRIGHT else _UPRIGHT + _TIPPED)
+        corners = receptacle.shape.receptacles.corners().reshape(-1, 3)
+        reach_m = 2 * self._box.halves.max()
+        span = corners.min(0) - 0.1, corners.max(0) + (0.1, 0.1, reach_m)
+        others = [it for it in sim.things if it not in sim.carried and it is not receptacle]
+        self._own = Solids([receptacle], *span)
+        self._fixed = Solids([it for it in others if not it.pickupable], *span)
+        self._loose = Solids([it for it in others if it.pickupable], *span)
+        self.spots, self._volume_of = offered_spots(sim, receptacle, self._own, self._fixed)
+
+    def first_fit(self, some: slice, squeeze_m: float) -> Array | None:
+        """Tries every turn at some of the spots. The box is aligned with the spot's volume."""
+        volumes = self._receptacle.shape.receptacles[self._volume_of[some]]
+        halves = np.abs(self._turns) @ self._box.halves[0]
+        offsets = self._turns @ self._box.centres[0]
+        offsets[:, 2] = halves[:, 2] + _HOVER_M
+        centres = self.spots[some, None] + offsets @ volumes.axes.transpose(0, 2, 1)
+        reach = np.abs((centres - volumes.centres[:, None]) @ volumes.axes) + halves
+        axes = 3 if self._receptacle.category in ENCLOSING else 2
+        within = (reach < volumes.halves[:, None] + squeeze_m)[..., :axes].all(-1)
+        if not within.any():
+            return None
+        tried = Boxes(
+            centres.reshape(-1, 3),
+            np.tile(halves, (len(volumes), 1)),
+            np.repeat(volumes.axes, len(self._turns), axis=0),
+        )
+        clear = ~self._blocked(tried, squeeze_m).reshape(within.shape)
+        # Unity gives only a spot's first clear turn a chance, even if a later one stays within.
+        chosen = (clear & within if squeeze_m else clear).argmax(1)
+        for spot, turn in enumerate(chosen):
+            if clear[spot, turn] and within[spot, turn]:
+                pose = np.eye(4)
+                pose[:3, :3] = volumes.axes[spot] @ self._turns[turn]
+                pose[:3, 3] = centres[spot, turn] - pose[:3, :3] @ self._box.centres[0]
+                return pose
+        return None
+
+    def _blocked(self, boxes: Boxes, squeeze_m: float) -> Mask:
+        shrunk = boxes.grown(-_MESH_ERROR_M - squeeze_m)
+        blocked = self._own.touch(shrunk) | self._loose.touch(boxes.grown(-squeeze_m))
+        if squeeze_m and self._receptacle.pickupable:
+            return blocked  # experts stand forks in mugs that have no headroom
+        return blocked | self._fixed.touch(shrunk)
 
 
-def _obstacles(things: Sequence[Thing], carried: Sequence[Thing], receptacle: Thing) -> Boxes:
-    """Other objects. The furniture's own colliders are too coarse: its volumes stand for it."""
-    others = [it for it in things if it not in carried and it is not receptacle]
-    solid = [it for it in others if it.pickupable or not it.shape.receptacles]
-    boxes = Boxes.joined(it.shape.colliders for it in solid if it.category not in _HOLLOW)
-    return boxes[np.flatnonzero(boxes.overlaps(receptacle.shape.receptacles.grown(0.3)).any(1))]
-
-
-def _stands_within(boxes: Boxes, volumes: Boxes, spots: Array) -> Array:
-    """Whether each box's footprint, less a little overhang, lies over the volumes."""
-    corners = (boxes.corners() - boxes.centres[:, None]) * (0.7, 0.7, 0) + spots[:, None]
-    gaps = np.linalg.norm(volumes.offsets_from(corners.reshape(-1, 3)), axis=-1).min(0)
-    within: Array = (gaps.reshape(-1, 8) < _CONTACT_M).all(1)
-    return within
+def _bounding_box(thing: Thing) -> Boxes:
+    """In its own frame, around its meshes and colliders as they are now posed."""
+    to_own = np.linalg.inv(thing.pose)
+    boxes = Boxes.joined(
+        group.moved(to_own @ pose)
+        for part, pose in thing.shape.parts
+        for group in (part.bounds, part.colliders)
+    )
+    corners = boxes.corners().reshape(-1, 3)
+    return Boxes.between(corners.min(0), corners.max(0)).grown(_BOX_MARGIN_M)

@@ -7,12 +7,11 @@ import numpy as np
 
 from scout.core.action import Action, Verb
 from scout.core.grid import MOTIONS, after_motion
-from scout.worlds.placement import find_place
+from scout.worlds.placement import ENCLOSING, find_place
 from scout.worlds.room import Placement
+from scout.worlds.settling import drop
 from scout.worlds.simulator import Simulator
 from scout.worlds.thing import Thing
-
-_MUST_BE_OPEN = frozenset({"Box", "Cabinet", "Drawer", "Fridge", "LaundryHamper", "Microwave"})
 
 
 class RefusalError(Exception):
@@ -45,9 +44,14 @@ def _require(condition: object, otherwise: str) -> None:
         raise RefusalError(otherwise)
 
 
-def _require_usable(sim: Simulator, target: Thing, ability: str) -> None:
+def _require_visible(sim: Simulator, target: Thing, ability: str) -> None:
     _require(ability in target.properties, f"not {ability}")
-    _require(sim.sight.visible(target), "not visible")
+    _require(sim.visible(target), "not visible")
+
+
+def _require_usable(sim: Simulator, target: Thing, ability: str) -> None:
+    _require_visible(sim, target, ability)
+    _require(sim.sight.visible(target), "behind glass")
 
 
 def _move(sim: Simulator, verb: Verb) -> None:
@@ -72,16 +76,16 @@ def _pick_up(sim: Simulator, target: Thing) -> None:
 
 def _put(sim: Simulator, target: Thing) -> None:
     _require(sim.carried, "the hand is empty")
-    _require_usable(sim, target, "receptacle")
+    _require_visible(sim, target, "receptacle")
     closed = "openable" in target.properties and not target.is_open
-    _require(not (closed and target.category in _MUST_BE_OPEN), "closed")
+    _require(not (closed and target.category in ENCLOSING), "closed")
     if target.model.accepts:
         _require(sim.carried[0].category in target.model.accepts, "wrong type for the slot")
         _require(not sim.contents(target), "the slot is taken")
     if target.model.accepts and target.model.slot is not None:
         sim.release(target.pose @ target.model.slot)
         return
-    pose = find_place(sim.carried, target, sim.sight, sim.surfaces, sim.viewpoint.pose)
+    pose = find_place(sim, target)
     if pose is None:
         raise RefusalError("nowhere fits")
     sim.release(pose)
@@ -113,7 +117,7 @@ def _toggle(sim: Simulator, target: Thing, to_on: bool) -> None:
     _require_usable(sim, target, "toggleable")
     _require(target.is_on != to_on, "already in that state")
     _require(not (to_on and target.category == "Microwave" and target.is_open), "open")
-    basins = [it for it in sim.things if it.category == "SinkBasin" and sim.sight.visible(it)]
+    basins = [it for it in sim.things if it.category == "SinkBasin" and sim.visible(it)]
     target.switch(to_on)
     sim.changed()
     if to_on and "Microwave" in target.id:
@@ -126,16 +130,19 @@ def _toggle(sim: Simulator, target: Thing, to_on: bool) -> None:
 
 def _slice(sim: Simulator, target: Thing) -> None:
     _require(sim.carried and "Knife" in sim.carried[0].category, "no knife is held")
-    _require_usable(sim, target, "sliceable")
+    _require_visible(sim, target, "sliceable")
     slice_up(sim, target)
 
 
 def slice_up(sim: Simulator, target: Thing) -> None:
-    sim.things.remove(target)
-    sim.things += [
+    pieces = [
         Thing(Placement(f"{target.id}|{piece.category}_{number}", piece, target.pose @ pose))
         for number, (piece, pose) in enumerate(target.model.slices)
     ]
+    sim.things.remove(target)
+    for piece in pieces:
+        drop(piece, sim.things)
+    sim.things += pieces
 
 
 def _contents_of_first(sim: Simulator, category: str) -> set[str]:

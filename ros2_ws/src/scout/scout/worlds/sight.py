@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from scout.alfred.selection import INTERACTIVE, selected_instance
 from scout.core.arrays import Array, Mask
 from scout.core.geometry import Camera, Viewpoint, transform_points
 from scout.worlds.renderer import Frame
@@ -11,7 +12,6 @@ from scout.worlds.thing import Thing
 
 REACH_M = 1.5
 _RAY_M = 2.0
-_INTERACTIVE = frozenset({"pickupable", "receptacle", "openable", "toggleable", "sliceable"})
 # A ray is cast at a collider, which is fatter than the mesh: look at the pixels around it too.
 _AROUND = np.array([(du, dv) for du in (-2, 0, 2) for dv in (-2, 0, 2)] + [(1, 1), (-1, -1)])
 
@@ -28,15 +28,14 @@ class Sight:
 
     def selected_by(self, mask: Mask, carried: Collection[Thing]) -> Thing | None:
         """The interactive object with the best IoU, whether or not it suits the action."""
-        ids, count = self.frame.things + 1, len(self.things) + 1
-        shared = np.bincount(ids[mask], minlength=count)[1:]
-        union = np.bincount(ids.ravel(), minlength=count)[1:] + mask.sum() - shared
-        for index in np.lexsort((-shared, -shared / np.maximum(union, 1))).tolist():
-            thing: Thing = self.things[index]
-            known = thing.category != "Floor"  # ALFRED's rooms have no floor object
-            if shared[index] and known and thing not in carried and thing.properties & _INTERACTIVE:
-                return thing
-        return None
+
+        def eligible(index: int) -> bool:
+            thing = self.things[index]
+            known = index >= 0 and thing.category != "Floor"  # ALFRED's rooms have no floor object
+            return known and thing not in carried and bool(thing.properties & INTERACTIVE)
+
+        index = selected_instance(self.frame.things, mask, eligible)
+        return None if index is None else self.things[index]
 
     def visible(self, thing: Thing) -> bool:
         """Within reach, with a visibility point in plain view. Pixels alone aren't enough."""
@@ -57,14 +56,8 @@ class Sight:
             hits |= (depth_m >= optical[:, 2:] - 0.01) & (lengths <= _RAY_M)
         return bool(hits.any())
 
-    def unobstructed(self, points: Array, ignoring: Collection[Thing]) -> Mask:
-        """Which of (n, 3) points are in the image, with nothing in front of them."""
-        optical, pixels, inside = self._project(points)
-        columns, rows = np.where(inside[:, None], pixels, 0).T
-        ignored = [self.things.index(thing) for thing in ignoring]
-        clear = self.frame.depth_m[rows, columns] >= optical[:, 2] - 0.03
-        unobstructed: Mask = inside & (clear | np.isin(self.frame.things[rows, columns], ignored))
-        return unobstructed
+    def in_image(self, points: Array) -> Mask:
+        return self._project(points)[2]
 
     def range_m(self, points: Array) -> Array:
         """Along the floor."""

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from copy import copy
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from scout.core.grid import cell_of, lattice_pose
 from scout.worlds.boxes import Boxes
 from scout.worlds.renderer import Frame, Renderer
 from scout.worlds.room import Room, Scenario
+from scout.worlds.settling import settle
 from scout.worlds.sight import Sight
 from scout.worlds.surfaces import Surfaces
 from scout.worlds.thing import Thing
@@ -21,6 +23,7 @@ ALFRED_CAMERA = Camera.from_fov(IMAGE_SIZE, IMAGE_SIZE, FIELD_OF_VIEW_RAD)
 _HAND_IN_OPTICAL = (0.0, 0.16, 0.38, 1.0)
 _BODY_HEIGHTS_M = np.linspace(BODY_RADIUS_M + 0.05, 1.8 - BODY_RADIUS_M, 12)
 _HAND_CONTACT_M = 0.02  # colliders are boxes around the true shapes, so slight overlaps aren't real
+_OFF_LIST_SLACK_M = 0.05
 
 
 class Simulator:
@@ -34,11 +37,15 @@ class Simulator:
 
     def reset(self, scenario: Scenario) -> None:
         self.room, self.viewpoint = scenario.room, scenario.start
-        self.things = [Thing(placement) for placement in self.room.fixtures]
         if self._loaded is not self.room:
-            self._renderer.load(self.room, self.things)
-            self.surfaces, self._loaded = Surfaces(self.things), self.room
-        self.things += [self._unburied(Thing(placement)) for placement in scenario.movables]
+            self._untouched = [Thing(placement) for placement in self.room.fixtures]
+            self._renderer.load(self.room, self._untouched)
+            self.surfaces, self._loaded = Surfaces(self._untouched), self.room
+        # Copies share their shapes until they move, so each is worked out once a room.
+        self.things = [copy(thing) for thing in self._untouched]
+        self.things += [Thing(placement) for placement in scenario.movables]
+        for thing in self.things[len(self.room.fixtures) :]:
+            settle(thing, self.surfaces)
         for thing in self.things:
             if thing.category in scenario.toggles:
                 thing.switch(scenario.toggles[thing.category])
@@ -54,13 +61,22 @@ class Simulator:
     @property
     def sight(self) -> Sight:
         if self._sight is None:
-            frame = self._renderer.render(self.things, self.viewpoint)
-            self._sight = Sight(self.things, frame, self.camera, self.viewpoint)
+            self._sight = self._look(self.things)
         return self._sight
 
     @property
     def frame(self) -> Frame:
         return self.sight.frame
+
+    def visible(self, thing: Thing) -> bool:
+        """ALFRED's `visible`, which also looks through glass. `sight.visible` doesn't."""
+        if self.sight.visible(thing):
+            return True
+        in_view = {self.things[index] for index in np.unique(self.frame.things) if index >= 0}
+        glass = {it for it in in_view if "seeThrough" in it.properties and it is not thing}
+        return bool(glass) and self._look([it for it in self.things if it not in glass]).visible(
+            thing
+        )
 
     def changed(self) -> None:
         """Marks the frame as out of date."""
@@ -111,15 +127,16 @@ class Simulator:
         doors = (it for it in self._moved_doors if it.is_open and not it.pickupable)
         free = cell_of(pose) in self.free_cells
         if not (free or self.keeps_to_list):
-            solid = Boxes.joined(it.shape.colliders for it in self.things if not it.pickupable)
-            free = not self.body_touches(solid, pose)
-        return free and not any(
-            self.body_touches(it.shape.moving_colliders, pose) for it in doors
-        )
+            built_in = (it for it in self.things if not it.properties & {"pickupable", "moveable"})
+            solid = Boxes.joined(it.shape.colliders for it in built_in)
+            free = not self.body_touches(solid, pose, _OFF_LIST_SLACK_M)
+        return free and not any(self.body_touches(it.shape.moving_colliders, pose) for it in doors)
 
-    def body_touches(self, boxes: Boxes, pose: Pose2D) -> bool:
+    def body_touches(self, boxes: Boxes, pose: Pose2D, slack_m: float = 0.0) -> bool:
         spine = np.array([(pose.x, pose.y, z) for z in _BODY_HEIGHTS_M])
-        return bool((np.linalg.norm(boxes.offsets_from(spine), axis=-1) < BODY_RADIUS_M).any())
+        return bool(
+            (np.linalg.norm(boxes.offsets_from(spine), axis=-1) < BODY_RADIUS_M - slack_m).any()
+        )
 
     def hand_touches(self, boxes: Boxes | None = None) -> bool:
         """Whether the held object overlaps these boxes, or by default anything in the room."""
@@ -139,11 +156,15 @@ class Simulator:
                 if "receptacle" in it.properties
             },
             held=self.carried[0].id if self.carried else None,
-            lit_and_visible=frozenset(it.id for it in lit if self.sight.visible(it)),
+            lit_and_visible=frozenset(it.id for it in lit if self.visible(it)),
             heated=frozenset(self.heated),
             cooled=frozenset(self.cooled),
             cleaned=frozenset(self.cleaned),
         )
+
+    def _look(self, things: list[Thing]) -> Sight:
+        frame = self._renderer.render(things, self.viewpoint)
+        return Sight(things, frame, self.camera, self.viewpoint)
 
     def _way_onto_the_grid(self) -> set[tuple[int, int]]:
         """Some of ALFRED's episodes start outside its own list of reachable points."""
@@ -170,16 +191,8 @@ class Simulator:
         return [
             thing
             for thing, is_near in zip(loose, np.ravel(near), strict=True)
-            if is_near and thing.model.bounds.moved(thing.pose).overlaps(volumes).any()
+            if is_near and thing.shape.colliders.overlaps(volumes).any()
         ]
-
-    def _unburied(self, thing: Thing) -> Thing:
-        """Lifts a thing that is mostly under a surface, where the furniture isn't ALFRED's own."""
-        low, high = thing.shape.corners
-        surface_z = self.surfaces.height_near(np.append((low + high)[:2] / 2, low[2]), 0.07)
-        if surface_z is not None and surface_z > (low[2] + high[2]) / 2:
-            thing.move_to(Pose2D().matrix(z=surface_z - low[2]) @ thing.pose)
-        return thing
 
 
 def _lies_in(thing: Thing, receptacle: Thing, base_z: float) -> bool:

@@ -1,5 +1,6 @@
 """One object in a running simulation: a model, a pose and a state."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from scout.core.arrays import Array
 from scout.core.geometry import transform_points
 from scout.worlds.boxes import Boxes
-from scout.worlds.room import Part, Placement
+from scout.worlds.room import Part, Placement, Primitive
+from scout.worlds.triangles import Triangles
 
 
 class Shape:
@@ -41,11 +43,19 @@ class Shape:
 
     @cached_property
     def triangles(self) -> Array:
-        """(n, 3, 3)"""
+        """(n, 3, 3), less what shows only while the thing is on, such as water."""
+        return self._triangles(lambda it: bool(it.material.opacity or not it.material_on))
+
+    @cached_property
+    def drawn(self) -> Triangles:
+        """The triangles, less those that show only in instance masks."""
+        return Triangles(self._triangles(lambda it: it.material.opacity > 0))
+
+    def _triangles(self, wanted: Callable[[Primitive], bool]) -> Array:
         groups = [
             transform_points(pose, primitive.positions)[primitive.triangles]
             for part, pose in self.parts
-            for primitive in part.primitives
+            for primitive in filter(wanted, part.primitives)
         ]
         return np.concatenate([np.empty((0, 3, 3)), *groups])
 

@@ -1,0 +1,68 @@
+"""Lets loose things come to rest, with no physics engine: they topple in place, and drop."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from scout.core.geometry import Pose2D
+from scout.worlds.solids import Solids
+from scout.worlds.surfaces import Surfaces
+from scout.worlds.thing import Thing
+
+# The experts' masks show that Unity moves these as an episode starts. The rest keep hovering.
+_FREE_TO_FALL = frozenset(
+    """AlarmClock Apple Bread CD Egg Fork KeyChain Knife Ladle Laptop Mug Pen Pencil Plate
+    RemoteControl Tomato Watch""".split()
+)
+_DEEPEST_BURIAL_M = 0.07
+_LONGEST_FALL_M = 0.03  # a wider gap means that the furniture isn't ALFRED's own
+_LONGEST_DROP_M = 0.05
+_FEET = 16
+
+
+def settle(thing: Thing, surfaces: Surfaces) -> None:
+    """Brings a thing from its starting pose onto the surface under it, or out from under one."""
+    low, high = thing.shape.corners
+    foot = np.append((low + high)[:2] / 2, low[2])
+    surface_z = surfaces.height_near(foot, _DEEPEST_BURIAL_M)
+    if surface_z is None:
+        return
+    falls = thing.category in _FREE_TO_FALL and low[2] - surface_z < _LONGEST_FALL_M
+    toppled = falls and _topple(thing)
+    if toppled or (falls and surface_z < low[2]) or surface_z > (low[2] + high[2]) / 2:
+        _raise(thing, surface_z - thing.shape.corners[0, 2])
+
+
+def drop(thing: Thing, things: Sequence[Thing]) -> None:
+    """Lowers a thing, such as a fresh slice, onto whatever is just under it."""
+    points = thing.shape.triangles.reshape(-1, 3)
+    if not len(points):
+        return
+    lowest = points[np.argsort(points[:, 2], kind="stable")[: len(points) // 10 + 1]]
+    headroom_m = 0.01
+    feet = lowest[:: len(lowest) // _FEET + 1] + (0, 0, headroom_m)
+    falls = np.tile((0, 0, -_LONGEST_DROP_M - headroom_m), (len(feet), 1))
+    below = Solids([it for it in things if it is not thing], (feet + falls).min(0), feet.max(0))
+    gap_m = -falls[0, 2] * below.first_hits(feet, falls).min() - headroom_m
+    if 0 < gap_m < _LONGEST_DROP_M:
+        _raise(thing, -gap_m)
+
+
+def _raise(thing: Thing, rise_m: float) -> None:
+    thing.move_to(Pose2D().matrix(z=rise_m) @ thing.pose)
+
+
+def _topple(thing: Thing) -> bool:
+    """Lays what stands on its edge, such as a blade, flat. Unity's fall to either side."""
+    box = thing.model.bounds.moved(thing.pose)
+    thinnest, middle, longest = np.argsort(box.halves[0])
+    on_edge = abs(box.axes[0, 2, middle]) > 0.7
+    if not (on_edge and box.halves[0, thinnest] < box.halves[0, middle] / 2):
+        return False
+    motion = np.eye(4)
+    motion[:3, :3] = Rotation.from_rotvec(box.axes[0, :, longest] * math.pi / 2).as_matrix()
+    motion[:3, 3] = box.centres[0] - motion[:3, :3] @ box.centres[0]
+    thing.move_to(motion @ thing.pose)
+    return True
