@@ -6,6 +6,7 @@ import typer
 
 from scout.cli.bench import bench
 from scout.cli.collect import collect
+from scout.cli.data import data
 from scout.cli.evaluate import evaluate
 from scout.cli.parse import parse
 from scout.cli.run import run
@@ -20,7 +21,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (run, up, parse, bench, collect):
+for command in (run, up, parse, bench, collect, data):
     app.command()(command)
 app.command("eval")(evaluate)
 app.add_typer(train, name="train")
