@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from scout.alfred.conditions import goal_conditions
-from scout.alfred.conventions import BODY_RADIUS_M, MAX_STEPS
+from scout.alfred.conventions import BODY_RADIUS_M
 from scout.core.categories import CATEGORIES, CONTAINERS, LAMPS, PICKUPABLE
 from scout.core.errors import InputError
 from scout.core.geometry import Point
@@ -24,7 +23,6 @@ from scout.worlds.generated.sentences import sentence_for
 from scout.worlds.generated.solver import UnsolvedError, solve
 from scout.worlds.generated.tasks import GeneratedTask, generate_task, scenario_for
 from scout.worlds.room import Placement
-from scout.worlds.rules import perform
 from scout.worlds.simulator import Simulator
 from scout.worlds.thing import Thing
 
@@ -75,19 +73,8 @@ def test_everything_has_a_unique_id_and_a_known_category(task: GeneratedTask) ->
     assert {it.model.category for it in things} <= {*CATEGORIES, "Structure"}
 
 
-def assert_solvable(scenario, goal):
-    sim = Simulator()
-    plan = solve(sim, scenario, goal)
-    sim.reset(scenario)
-    assert not all(goal_conditions(goal, sim.world_state()))
-    for action in plan:
-        perform(sim, action)
-    assert all(goal_conditions(goal, sim.world_state()))
-    assert len(plan) <= MAX_STEPS
-
-
 @pytest.mark.parametrize("seed", range(SOLVED))
-def test_a_generated_task_is_solvable(seed):
+def test_a_generated_task_is_solvable(seed, assert_solvable):
     task = generated(seed, TYPES[seed % len(TYPES)])
     assert_solvable(task.scenario, task.goal)
 
@@ -103,7 +90,7 @@ def any_goal(task_type, rng):
 
 
 @pytest.mark.parametrize("seed", range(SOLVED))
-def test_any_goal_that_is_accepted_is_solvable(seed):
+def test_any_goal_that_is_accepted_is_solvable(seed, assert_solvable):
     rng = Random(seed)
     while obstacle_to(goal := any_goal(TYPES[seed % len(TYPES)], rng)):
         pass
@@ -124,7 +111,7 @@ def test_any_goal_that_is_accepted_is_solvable(seed):
     ],
     ids=sentence_for,
 )
-def test_an_everyday_goal_is_solvable(goal):
+def test_an_everyday_goal_is_solvable(goal, assert_solvable):
     assert_solvable(scenario_for(goal, seed=0), goal)
 
 
@@ -134,7 +121,7 @@ def test_the_solver_says_what_it_could_not_do():
         solve(Simulator(), scenario, Goal(TaskType.PICK_AND_PLACE, "BaseballBat", "Drawer"))
 
 
-def test_an_object_that_starts_in_a_closed_container_can_be_fetched():
+def test_an_object_that_starts_in_a_closed_container_can_be_fetched(assert_solvable):
     def is_hidden(task):
         fixtures, item = task.scenario.room.fixtures, task.scenario.movables[0]
         insides = Boxes.joined(volumes_of(it) for it in fixtures if it.model.category in CONTAINERS)

@@ -10,16 +10,12 @@ import pytest
 import trimesh
 from PIL import Image
 
-from scout.alfred.conditions import goal_conditions
 from scout.alfred.conventions import BODY_RADIUS_M
 from scout.core.errors import InputError
 from scout.core.geometry import Pose2D
 from scout.core.goal import Goal, TaskType
 from scout.core.grid import STEP_M
-from scout.worlds.generated.solver import solve
 from scout.worlds.own_room import load_own_room, scenario_in
-from scout.worlds.rules import perform
-from scout.worlds.simulator import Simulator
 from scout.worlds.thing import Thing
 
 MANUAL = (Path(__file__).parents[2] / "docs/rooms.md").read_text()
@@ -54,18 +50,13 @@ def thing(path, category):
     return next(Thing(it) for it in own.room.fixtures + own.movables if category in it.id)
 
 
-def can_be_done(path, goal):
-    sim, scenario = Simulator(), scenario_in(path, goal, seed=0)
-    plan = solve(sim, scenario, goal)
-    sim.reset(scenario)
-    assert not all(goal_conditions(goal, sim.world_state()))
-    for action in plan:
-        perform(sim, action)
-    return all(goal_conditions(goal, sim.world_state()))
+@pytest.fixture
+def assert_doable(assert_solvable):
+    return lambda path, goal: assert_solvable(scenario_in(path, goal, seed=0), goal)
 
 
-def test_a_task_can_be_done_in_the_documented_room(gltf, save):
-    assert can_be_done(save(gltf), CHILL)
+def test_a_task_can_be_done_in_the_documented_room(gltf, save, assert_doable):
+    assert_doable(save(gltf), CHILL)
 
 
 @pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL))
@@ -85,7 +76,7 @@ def test_the_manuals_code_runs(code):
     ],
     ids=lambda goal: goal.task_type,
 )
-def test_a_category_is_enough_for_every_kind_of_task(gltf, save, goal):
+def test_a_category_is_enough_for_every_kind_of_task(gltf, save, assert_doable, goal):
     add(gltf, "Cabinet", [-1.7, 0, 0], [0.55, 0.9, 0.6])
     add(gltf, "Microwave", [-1.7, 0.9, 0], [0.45, 0.35, 0.55])
     add(gltf, "Drawer", [1.7, 0.5, 0], [0.5, 0.22, 0.5])
@@ -94,7 +85,7 @@ def test_a_category_is_enough_for_every_kind_of_task(gltf, save, goal):
     add(gltf, "FloorLamp", [1.7, 0, 1.7], [0.2, 1.5, 0.2])
     add(gltf, "ButterKnife", [-1.15, 0.8, -1.6], [0.2, 0.02, 0.03])
     add(gltf, "Bowl", [-0.45, 0.8, -1.65], [0.2, 0.07, 0.2])
-    assert can_be_done(save(gltf), goal)
+    assert_doable(save(gltf), goal)
 
 
 def test_nested_scales_and_axes_are_undone(gltf, save):
@@ -184,7 +175,7 @@ def test_a_category_may_be_spelt_loosely(gltf, save, name):
 
 
 @pytest.mark.parametrize("suffix", [".glb", ".gltf"])
-def test_a_room_that_trimesh_exported_works(tmp_path, suffix):
+def test_a_room_that_trimesh_exported_works(assert_doable, tmp_path, suffix):
     def at(mesh, *position):
         return mesh.apply_translation(position)
 
@@ -213,7 +204,7 @@ def test_a_room_that_trimesh_exported_works(tmp_path, suffix):
         (0, 1, 0)
     )
     assert thing(path, "Floor").model.parts[0].primitives[0].material.texture[0, 0, 0] == 255
-    assert can_be_done(path, Goal(TaskType.PICK_AND_PLACE, "Apple", "Shelf"))
+    assert_doable(path, Goal(TaskType.PICK_AND_PLACE, "Apple", "Shelf"))
 
 
 @pytest.mark.parametrize(
@@ -270,5 +261,5 @@ def test_a_damaged_room_loads_or_is_refused_and_never_crashes(save):
     assert refused > 50
 
 
-def test_an_ithor_room_serves_as_ones_own(rooms):
-    assert can_be_done(rooms / "FloorPlan1.glb", Goal(TaskType.PICK_AND_PLACE, "Apple", "Fridge"))
+def test_an_ithor_room_serves_as_ones_own(rooms, assert_doable):
+    assert_doable(rooms / "FloorPlan1.glb", Goal(TaskType.PICK_AND_PLACE, "Apple", "Fridge"))

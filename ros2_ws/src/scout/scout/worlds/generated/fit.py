@@ -14,14 +14,38 @@ from scout.worlds.generated.items import FLESH, ITEM_CATEGORIES, VESSELS, item_m
 from scout.worlds.generated.models import volumes_of
 from scout.worlds.generated.needs import fixtures_for
 from scout.worlds.generated.rooms import UNITS
+from scout.worlds.room import Placement
 
 _CLEARANCE_M = 0.004
+# Placement turns these on their side, or on end, to make them fit.
+_MAY_BE_TIPPED = frozenset(
+    """BaseballBat ButterKnife CellPhone DishSponge Fork Knife Ladle PaperTowelRoll Pen Pencil
+    Plunger ScrubBrush SoapBar Spatula Spoon Watch WineBottle""".split()
+)
+# A taller load hides from the robot the place where it is to be put.
+_LONGEST_STOOD_M = 0.3
+_OVER_THE_RIM_M = 0.12
+_ROOFED = ("CoffeeMachine", "Shelf")
+SPOT_PITCH = 1 / 8  # of a volume's side: things are put down only on a grid
 _UNITS_SAMPLED = 6  # furniture varies in size
 
 
 def obstacle_to(goal: Goal, upright: bool = False) -> str:
     """Why no generated room can hold the goal; empty if one can."""
     return _unknown(goal) or _misfit(goal, upright)
+
+
+def has_space(host: Placement, goal: Goal, upright: bool = False) -> bool:
+    """Whether a fixture, while bare, takes all that the goal brings to it."""
+    capacities = _capacities(host)
+    if goal.task_type is not TaskType.PICK_TWO:
+        return bool(_fits(goal.mrecep_target or goal.item, capacities, upright).any())
+    # The robot doesn't choose how the first one is turned, and a thin one may land in the middle.
+    usable = capacities[_fits(goal.item, capacities, upright=True)] * (1 - SPOT_PITCH)
+    size = size_of(goal.item) + _CLEARANCE_M
+    length, width, _ = np.sort(size)[::-1] if goal.item in _MAY_BE_TIPPED else size
+    side_by_side = (2 * length <= usable[:, 1]) | (3 * width <= usable[:, 0])
+    return len(usable) > 1 or bool(side_by_side.any())
 
 
 @cache
@@ -43,7 +67,7 @@ def _unknown(goal: Goal) -> str:
     if goal.task_type is TaskType.LOOK_IN_LIGHT:
         checks.append((destination, destination in LAMPS, "to use as a lamp"))
     else:
-        holds = destination in UNITS and len(_capacities(destination)) > 0
+        holds = destination in UNITS and bool(_samples(destination))
         checks.append((destination, holds, "to put things in or on"))
     lacking = (f"{name!r} {purpose}" for name, known, purpose in checks if not known)
     return next((f"generated rooms have no {it}" for it in lacking), "")
@@ -52,26 +76,46 @@ def _unknown(goal: Goal) -> str:
 def _misfit(goal: Goal, upright: bool) -> str:
     if goal.task_type is TaskType.LOOK_IN_LIGHT:
         return ""
-    moves = [(goal.item, place) for place in fixtures_for(goal)]
+    destination, *appliances = fixtures_for(goal)
     if goal.task_type is TaskType.STACK:
-        moves = [(goal.item, goal.mrecep_target), (goal.mrecep_target, goal.parent_target)]
-    for item, place in moves:
-        size = size_of(item) * (1, 2 if goal.task_type is TaskType.PICK_TWO else 1, 1)
-        stance = (*sorted(size[:2]), size[2])
-        stances = [stance] if upright or item in VESSELS else list(permutations(stance))
-        if not (np.array(stances)[:, None] + _CLEARANCE_M <= _capacities(place)).all(-1).any():
-            return f"in generated rooms, {place} is too small for {item}"
+        width, depth, height = VESSELS[goal.mrecep_target]
+        tallest = _LONGEST_STOOD_M if goal.item in _MAY_BE_TIPPED else height + _OVER_THE_RIM_M
+        hollow = (*sorted((width, depth)), height if goal.mrecep_target == "Box" else tallest)
+        if not _fits(goal.item, np.array([hollow]), upright).any():
+            return _too_small(goal.mrecep_target, goal.item)
+    for appliance in appliances:
+        if not all(_fits(goal.item, _capacities(it), upright).any() for it in _samples(appliance)):
+            return _too_small(appliance, goal.item)
+    if not any(has_space(host, goal, upright) for host in _samples(destination)):
+        two = "two of " if goal.task_type is TaskType.PICK_TWO else ""
+        return _too_small(destination, two + (goal.mrecep_target or goal.item))
     return ""
 
 
+def _too_small(place: str, item: str) -> str:
+    return f"in generated rooms, {place} is too small for {item}"
+
+
+def _fits(item: str, capacities: Array, upright: bool) -> Array:
+    """Which of the volumes take one."""
+    length, width, height = size_of(item) + _CLEARANCE_M
+    stance = (width, length, height)
+    stances = list(permutations(stance)) if item in _MAY_BE_TIPPED and not upright else [stance]
+    fits: Array = (np.array(stances)[:, None] <= capacities).all(-1).any(0)
+    return fits
+
+
 @cache
-def _capacities(category: str) -> Array:
-    """(volumes, 3): the width, length and height of the largest thing that each takes."""
-    if category in VESSELS:
-        return np.array([(*sorted(VESSELS[category][:2]), math.inf)])
+def _samples(category: str) -> list[Placement]:
+    """Fixtures of that category that hold things."""
     units = (UNITS[category](Random(seed)) for seed in range(_UNITS_SAMPLED))
-    hosts = [next(it for it in unit if it.model.category == category) for unit in units]
-    sizes = 2 * np.min([volumes_of(host).extents() for host in hosts], axis=0)
-    if not ("openable" in hosts[0].model.properties or category in ("CoffeeMachine", "Shelf")):
+    hosts = (next(it for it in unit if it.model.category == category) for unit in units)
+    return [host for host in hosts if "receptacle" in host.model.properties]
+
+
+def _capacities(host: Placement) -> Array:
+    """(volumes, 3): the width, length and height of the largest thing that each takes."""
+    sizes = 2 * volumes_of(host).extents()
+    if not ("openable" in host.model.properties or host.model.category in _ROOFED):
         sizes[:, 2] = math.inf
     return np.column_stack([np.sort(sizes[:, :2]), sizes[:, 2]])

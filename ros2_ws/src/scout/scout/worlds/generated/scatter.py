@@ -10,6 +10,7 @@ from scout.core.arrays import Array
 from scout.core.categories import CONTAINERS
 from scout.core.grid import CAMERA_HEIGHT_M, STEP_M
 from scout.worlds.boxes import Boxes
+from scout.worlds.generated.fit import SPOT_PITCH
 from scout.worlds.generated.models import colliders_of, volumes_of
 from scout.worlds.generated.shapes import rotation, translation
 from scout.worlds.room import Model, Placement, Room
@@ -21,7 +22,6 @@ SURFACES = frozenset(
 )
 _SPACING_M = 0.03
 _MOST_COVERED = 0.4  # of a surface's area, so that there is room left to put things down
-_SPARE_SHARE = 0.125  # of a surface's width: things are put down only on a grid of that pitch
 _LOWEST_M = 0.4
 _ATTEMPTS = 12
 
@@ -71,14 +71,12 @@ class Scatter:
                 return True
         return False
 
-    def keep_clear(self, category: str, width_m: float) -> None:
-        """Leaves a strip bare, from front to back of the largest surface of that category."""
-        if sites := [it for it in self._sites if it.host.model.category == category]:
-            site = max(sites, key=lambda it: it.spare_m2)
-            middle, half = (site.low + site.high) / 2, (site.high - site.low) / 2
-            across = np.abs(site.host.pose[:3, 0]) > 0.5
-            half = np.where(across, np.minimum(half, width_m / 2 + _SPARE_SHARE * half), half)
-            self._kept_clear = Boxes.between(middle - half, middle + half)
+    def keep_clear(self, host: Placement, width_m: float) -> None:
+        """Leaves a strip bare, from the front to the back of each of its volumes."""
+        volumes, across = volumes_of(host), np.abs(host.pose[:3, 0]) > 0.5
+        halves = volumes.extents()
+        halves = np.where(across, np.minimum(halves, width_m / 2 + SPOT_PITCH * halves), halves)
+        self._kept_clear = Boxes.between(volumes.centres - halves, volumes.centres + halves)
 
     def _pose_in(self, model: Model, site: _Site) -> Array | None:
         turn = rotation("z", 90 * self._rng.randrange(4) + self._rng.uniform(-25, 25))

@@ -133,6 +133,8 @@ class _Rehearsal:
         sim, origin, cause = self._sim, self._sim.viewpoint, "nowhere to stand"
         volumes = target.shape.receptacles
         bottoms = volumes.centres - volumes.extents() * (0, 0, 1)
+        if self._attempt % 2:  # leaves the middle free
+            bottoms = bottoms + 0.9 * (volumes.axes[..., 0] * volumes.halves[:, :1])
         points = bottoms if verb is Verb.PUT else target.shape.corners.mean(0, keepdims=True)
         likeliest = list(islice(stances(sim, points), _STANCES_TRIED * (1 + self._attempt)))
         passed_over = 3 * self._attempt

@@ -8,7 +8,7 @@ from scout.core.errors import InputError
 from scout.core.geometry import Viewpoint
 from scout.core.goal import Goal, Instruction, TaskType
 from scout.core.grid import CAMERA_HEIGHT_M, START_TILT_RAD, lattice_pose
-from scout.worlds.generated.fit import obstacle_to, size_of
+from scout.worlds.generated.fit import has_space, obstacle_to, size_of
 from scout.worlds.generated.items import FLESH, VESSELS, item_model
 from scout.worlds.generated.needs import APPLIANCES, fixtures_for, items_for
 from scout.worlds.generated.rooms import (
@@ -26,7 +26,7 @@ from scout.worlds.generated.sentences import sentence_for
 from scout.worlds.room import Room, Scenario
 
 _ATTEMPTS = 60
-_HIDDEN_SHARE = 0.11  # of ALFRED's experts open a container to find the object
+_HIDDEN_SHARE = 0.11  # ALFRED's experts open a container to find the object this often
 _ROOM_KINDS = {
     TaskType.HEAT: (KITCHEN,),
     TaskType.COOL: (KITCHEN,),
@@ -124,11 +124,12 @@ def _populated(
     """With `hidden`, the goal's object starts in a closed container, if one suits it."""
     scatter = Scatter(room, rng)
     required, usual = items_for(goal), kind.items.split()
-    if goal.parent_target:
-        delivered = size_of(goal.mrecep_target or goal.item)[0]
-        scatter.keep_clear(
-            goal.parent_target, delivered * (1 + (goal.task_type is TaskType.PICK_TWO))
-        )
+    if goal.task_type is not TaskType.LOOK_IN_LIGHT:
+        hosts = (it for it in room.fixtures if it.model.category == goal.parent_target)
+        if not (host := next((it for it in hosts if has_space(it, goal)), None)):
+            return None
+        count = 2 if goal.task_type is TaskType.PICK_TWO else 1
+        scatter.keep_clear(host, count * size_of(goal.mrecep_target or goal.item)[0])
     clutter = rng.sample(usual, min(len(usual), rng.randint(13, 19)))
     for index, category in enumerate(required + clutter):
         model = item_model(category, rng)
