@@ -8,6 +8,7 @@ from scout.alfred.episodes import Episode, load_free_cells
 from scout.core.errors import InputError
 from scout.core.geometry import Pose2D
 from scout.core.grid import STEP_M
+from scout.worlds.corrections import corrected
 from scout.worlds.gltf import RoomFile, load_room
 from scout.worlds.levelling import levelled
 from scout.worlds.looks.dress import dressed
@@ -33,4 +34,4 @@ def episode_scenario(episode: Episode, alfred: Path, rooms: Path) -> Scenario:
 @lru_cache(maxsize=2)
 def _load(alfred: Path, rooms: Path, name: str) -> RoomFile:
     loaded = load_room(rooms / f"{name}.glb", load_free_cells(alfred, name, STEP_M))
-    return dressed(loaded)
+    return dressed(corrected(loaded))

@@ -106,4 +106,7 @@ def _bounding_box(thing: Thing) -> Boxes:
         for group in (part.bounds, part.colliders)
     )
     corners = boxes.corners().reshape(-1, 3)
-    return Boxes.between(corners.min(0), corners.max(0)).grown(_BOX_MARGIN_M)
+    box = Boxes.between(corners.min(0), corners.max(0)).grown(_BOX_MARGIN_M)
+    if thing.model.footprint_m:
+        box.halves[0, :2] = np.divide(thing.model.footprint_m, 2)
+    return box

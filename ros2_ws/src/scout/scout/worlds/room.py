@@ -75,6 +75,7 @@ class Model:
     slot: Array | None = None  # and the pose that they get
     slices: tuple[tuple["Model", Array], ...] = ()  # pieces, posed relative to the whole
     stand_in: bool = False  # a simple shape in place of a mesh that wasn't available
+    footprint_m: tuple[float, float] | None = None  # that it needs when put down, if not its size
 
     @cached_property
     def bounds(self) -> Boxes:

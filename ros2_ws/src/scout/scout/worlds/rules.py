@@ -13,6 +13,8 @@ from scout.worlds.settling import drop
 from scout.worlds.simulator import Simulator
 from scout.worlds.thing import Thing
 
+_CAPSULES = frozenset({"Apple", "Candle", "Egg", "Lettuce", "Pen", "Pencil", "Potato", "Tomato"})
+
 
 class RefusalError(Exception):
     """The action fails, and counts towards ALFRED's ten failures."""
@@ -59,7 +61,7 @@ def _move(sim: Simulator, verb: Verb) -> None:
     after = after_motion(before, verb)
     _require(verb is not Verb.MOVE_AHEAD or sim.can_stand(after.pose), "the way is blocked")
     sim.teleport(after)
-    if verb in (Verb.LOOK_UP, Verb.LOOK_DOWN) and sim.hand_touches():
+    if verb in (Verb.LOOK_UP, Verb.LOOK_DOWN) and sim.hand_touches(sim.things):
         sim.teleport(before)
         raise RefusalError("the held object would collide")
 
@@ -69,7 +71,7 @@ def _pick_up(sim: Simulator, target: Thing) -> None:
     _require_usable(sim, target, "pickupable")
     before = target.pose
     sim.take(target)
-    if sim.hand_touches():
+    if sim.hand_touches(sim.things):
         sim.release(before)
         raise RefusalError("it would collide in the hand")
 
@@ -81,7 +83,7 @@ def _put(sim: Simulator, target: Thing) -> None:
     _require(not (closed and target.category in ENCLOSING), "closed")
     if target.model.accepts:
         _require(sim.carried[0].category in target.model.accepts, "wrong type for the slot")
-        _require(not sim.contents(target), "the slot is taken")
+        _require(not sim.occupants(target), "the slot is taken")
     if target.model.accepts and target.model.slot is not None:
         sim.release(target.pose @ target.model.slot)
         return
@@ -94,10 +96,16 @@ def _put(sim: Simulator, target: Thing) -> None:
 def _swing(sim: Simulator, target: Thing, to_open: bool) -> None:
     _require(target.is_open != to_open, "already in that state")
     sim.set_open(target, to_open)
-    doors = target.shape.moving_colliders
-    if sim.body_touches(doors, sim.viewpoint.pose) or sim.hand_touches(doors):
+    if sim.door_touches_body(target, sim.viewpoint.pose) or _held_object_jams(sim, target):
         sim.set_open(target, not to_open)
         raise RefusalError("the door would hit the robot")
+
+
+def _held_object_jams(sim: Simulator, target: Thing) -> bool:
+    """Unity tests a held capsule against the door, but a held box against everything else."""
+    if sim.carried and sim.carried[0].category in _CAPSULES:
+        return sim.hand_touches([target])
+    return sim.hand_touches(it for it in sim.things if it is not target)
 
 
 def _open(sim: Simulator, target: Thing) -> None:

@@ -17,7 +17,8 @@ _FREE_TO_FALL = frozenset(
     RemoteControl Tomato Watch""".split()
 )
 _DEEPEST_BURIAL_M = 0.07
-_LONGEST_FALL_M = 0.03  # a wider gap means that the furniture isn't ALFRED's own
+_HOVER_M = 0.008  # of a starting pose. A wider gap means that the furniture isn't ALFRED's own
+_BARE_ROLL_M = 0.05
 _LONGEST_DROP_M = 0.05
 _FEET = 16
 
@@ -26,13 +27,17 @@ def settle(thing: Thing, surfaces: Surfaces) -> None:
     """Brings a thing from its starting pose onto the surface under it, or out from under one."""
     low, high = thing.shape.corners
     foot = np.append((low + high)[:2] / 2, low[2])
+    if thing.category == "ToiletPaper" and high[2] - low[2] < _BARE_ROLL_M:
+        rises = surfaces.rises(foot)[0]  # a used-up roll slips off its hanger
+        _raise(thing, max(rises[rises < 0], default=0))
+        return
     surface_z = surfaces.height_near(foot, _DEEPEST_BURIAL_M)
     if surface_z is None:
         return
-    falls = thing.category in _FREE_TO_FALL and low[2] - surface_z < _LONGEST_FALL_M
+    falls = thing.category in _FREE_TO_FALL
     toppled = falls and _topple(thing)
     if toppled or (falls and surface_z < low[2]) or surface_z > (low[2] + high[2]) / 2:
-        _raise(thing, surface_z - thing.shape.corners[0, 2])
+        _raise(thing, max(surface_z, low[2] - _HOVER_M) - thing.shape.corners[0, 2])
 
 
 def drop(thing: Thing, things: Sequence[Thing]) -> None:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Iterable
 from copy import copy
 
 import numpy as np
@@ -22,8 +23,9 @@ from scout.worlds.thing import Thing
 ALFRED_CAMERA = Camera.from_fov(IMAGE_SIZE, IMAGE_SIZE, FIELD_OF_VIEW_RAD)
 _HAND_IN_OPTICAL = (0.0, 0.16, 0.38, 1.0)
 _BODY_HEIGHTS_M = np.linspace(BODY_RADIUS_M + 0.05, 1.8 - BODY_RADIUS_M, 12)
-_HAND_CONTACT_M = 0.02  # colliders are boxes around the true shapes, so slight overlaps aren't real
-_OFF_LIST_SLACK_M = 0.05
+# Colliders are boxes around the true shapes, so slight overlaps aren't real.
+_HAND_SLACK_M, _DOOR_SLACK_M, _OFF_LIST_SLACK_M = 0.02, 0.03, 0.05
+_STANDS_IN_M = 0.04
 
 
 class Simulator:
@@ -55,7 +57,7 @@ class Simulator:
         self.cleaned: set[str] = set()
         self._moved_doors: set[Thing] = set()
         self.free_cells = self.room.free_cells | self._way_onto_the_grid()
-        self.keeps_to_list = True
+        self.keeps_to_list = True  # if not, as in Unity, the robot goes wherever its body fits
         self.changed()
 
     @property
@@ -123,28 +125,35 @@ class Simulator:
         """The loose things that overlap its volumes."""
         return self._within(receptacle.shape.receptacles, receptacle)
 
+    def occupants(self, receptacle: Thing) -> list[Thing]:
+        """Its contents, less what stands beside it and only reaches in, such as a pan's handle."""
+        volumes = receptacle.shape.receptacles
+
+        def stands_in(thing: Thing) -> bool:
+            gaps = volumes.offsets_from(thing.shape.corners.mean(0, keepdims=True))
+            return bool(np.linalg.norm(gaps[..., :2], axis=-1).min() < _STANDS_IN_M)
+
+        return list(filter(stands_in, self.contents(receptacle)))
+
     def can_stand(self, pose: Pose2D) -> bool:
-        doors = (it for it in self._moved_doors if it.is_open and not it.pickupable)
         free = cell_of(pose) in self.free_cells
         if not (free or self.keeps_to_list):
+            # Chairs and bins aren't quite where ALFRED had them, so they say nothing.
             built_in = (it for it in self.things if not it.properties & {"pickupable", "moveable"})
             solid = Boxes.joined(it.shape.colliders for it in built_in)
-            free = not self.body_touches(solid, pose, _OFF_LIST_SLACK_M)
-        return free and not any(self.body_touches(it.shape.moving_colliders, pose) for it in doors)
+            free = not body_touches(solid, pose, _OFF_LIST_SLACK_M)
+        doors = (it for it in self._moved_doors if it.is_open and not it.pickupable)
+        return free and not any(self.door_touches_body(it, pose) for it in doors)
 
-    def body_touches(self, boxes: Boxes, pose: Pose2D, slack_m: float = 0.0) -> bool:
-        spine = np.array([(pose.x, pose.y, z) for z in _BODY_HEIGHTS_M])
-        return bool(
-            (np.linalg.norm(boxes.offsets_from(spine), axis=-1) < BODY_RADIUS_M - slack_m).any()
-        )
+    def door_touches_body(self, thing: Thing, pose: Pose2D) -> bool:
+        return body_touches(thing.shape.moving_colliders, pose, _DOOR_SLACK_M)
 
-    def hand_touches(self, boxes: Boxes | None = None) -> bool:
-        """Whether the held object overlaps these boxes, or by default anything in the room."""
+    def hand_touches(self, things: Iterable[Thing]) -> bool:
+        """Whether the held object overlaps any of these things, other than those carried."""
         if not self.carried:
             return False
-        if boxes is None:
-            boxes = Boxes.joined(it.shape.colliders for it in self.things if it not in self.carried)
-        return bool(self.carried[0].shape.colliders.grown(-_HAND_CONTACT_M).overlaps(boxes).any())
+        boxes = Boxes.joined(it.shape.colliders for it in things if it not in self.carried)
+        return bool(self.carried[0].shape.colliders.grown(-_HAND_SLACK_M).overlaps(boxes).any())
 
     def world_state(self) -> WorldState:
         lit = (it for it in self.things if it.is_on and "toggleable" in it.properties)
@@ -176,7 +185,7 @@ class Simulator:
         solid = Boxes.joined(it.shape.colliders for it in self.things if not it.pickupable)
         between = itertools.product(*spans)
         return {start} | {
-            (x, y) for x, y in between if not self.body_touches(solid, lattice_pose(x, y, 0))
+            (x, y) for x, y in between if not body_touches(solid, lattice_pose(x, y, 0))
         }
 
     def _within(self, volumes: Boxes, owner: Thing) -> list[Thing]:
@@ -193,6 +202,12 @@ class Simulator:
             for thing, is_near in zip(loose, np.ravel(near), strict=True)
             if is_near and thing.shape.colliders.overlaps(volumes).any()
         ]
+
+
+def body_touches(boxes: Boxes, pose: Pose2D, slack_m: float = 0.0) -> bool:
+    spine = np.array([(pose.x, pose.y, z) for z in _BODY_HEIGHTS_M])
+    gaps_m = np.linalg.norm(boxes.offsets_from(spine), axis=-1)
+    return bool((gaps_m < BODY_RADIUS_M - slack_m).any())
 
 
 def _lies_in(thing: Thing, receptacle: Thing, base_z: float) -> bool:
