@@ -79,6 +79,11 @@ def test_a_generated_task_is_solvable(seed, assert_solvable):
     assert_solvable(task.scenario, task.goal)
 
 
+def test_furniture_does_not_wall_off_what_the_goal_needs(assert_solvable):
+    task = generate_task(527)  # its first layout has the lamp in a closed corner
+    assert_solvable(task.scenario, task.goal)
+
+
 def any_goal(task_type, rng):
     """With no regard for sense."""
     item = rng.choice(ITEM_CATEGORIES)

@@ -10,7 +10,7 @@ import numpy as np
 from scout.core.arrays import Array
 from scout.core.categories import LAMPS, sliced
 from scout.core.goal import Goal, TaskType
-from scout.worlds.generated.items import FLESH, ITEM_CATEGORIES, VESSELS, item_model
+from scout.worlds.generated.items import FLESH, ITEM_CATEGORIES, ROUND_CORNER, VESSELS, item_model
 from scout.worlds.generated.models import volumes_of
 from scout.worlds.generated.needs import fixtures_for
 from scout.worlds.generated.rooms import UNITS
@@ -80,7 +80,9 @@ def _misfit(goal: Goal, upright: bool) -> str:
     if goal.task_type is TaskType.STACK:
         width, depth, height = VESSELS[goal.mrecep_target]
         tallest = _LONGEST_STOOD_M if goal.item in _MAY_BE_TIPPED else height + _OVER_THE_RIM_M
-        hollow = (*sorted((width, depth)), height if goal.mrecep_target == "Box" else tallest)
+        hollow = ((1 - 2 * ROUND_CORNER) * width, depth, tallest)
+        if goal.mrecep_target == "Box":
+            hollow = (depth, width, height)
         if not _fits(goal.item, np.array([hollow]), upright).any():
             return _too_small(goal.mrecep_target, goal.item)
     for appliance in appliances:
@@ -118,4 +120,6 @@ def _capacities(host: Placement) -> Array:
     sizes = 2 * volumes_of(host).extents()
     if not ("openable" in host.model.properties or host.model.category in _ROOFED):
         sizes[:, 2] = math.inf
+    if host.model.category == "LaundryHamper":  # so deep that its wall hides the nearer spots
+        sizes[:, :2] *= 1 - SPOT_PITCH
     return np.column_stack([np.sort(sizes[:, :2]), sizes[:, 2]])

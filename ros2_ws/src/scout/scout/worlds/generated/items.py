@@ -41,6 +41,7 @@ from scout.worlds.room import Material, Model
 
 _SLICE_COUNT = 4
 _WALL_M = 0.004
+ROUND_CORNER = 0.14  # of a circle's width: the largest square in a corner of its bounds
 
 
 def _stick(paint: Material, radius: float, start: float, end: float) -> Shape:
@@ -404,14 +405,19 @@ def item_model(category: str, rng: Random) -> Model:
     palette, build = _ITEMS[category]
     paint = pick(rng, palette)
     shape, lids = build(paint), _LIDS[category](paint) if category in _LIDS else []
-    hull, hollow = vessel(*VESSELS[category]) if category in VESSELS else (None, NOTHING)
+    hull, hollow = vessel(category, *VESSELS[category]) if category in VESSELS else (None, NOTHING)
     model = _pickupable(category, shape, hull, hollow, lids)
     return sliceable(model, paint) if category in FLESH else model
 
 
-def vessel(width: float, depth: float, height: float) -> tuple[Shape, Shape]:
+def vessel(category: str, width: float, depth: float, height: float) -> tuple[Shape, Shape]:
     """The walls that things collide with, and the volume that holds them, for a hollow's size."""
     hull = tub(WHITE, width + 2 * _WALL_M, depth + 2 * _WALL_M, height, _WALL_M)
+    if category != "Box":  # the rest are round, so their corners are filled
+        post = box(WHITE, ROUND_CORNER * width, ROUND_CORNER * depth, height)
+        hull += post.paired(x=(1 - ROUND_CORNER) * width / 2).paired(
+            y=(1 - ROUND_CORNER) * depth / 2
+        )
     return hull, space(width, depth, height + 0.03).up(_WALL_M)
 
 

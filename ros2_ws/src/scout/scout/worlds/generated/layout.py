@@ -14,6 +14,7 @@ _BODY_CLEARANCE_M = 0.25
 _APPROACH_M = 1.05  # kept clear in front of each unit, for open doors and the robot
 _GAP_M = 0.02
 _OFFSETS_PER_WALL = 5
+_STANCES = 3
 
 
 def walls_of(width: float, depth: float) -> list[tuple[Array, float]]:
@@ -31,6 +32,7 @@ class Floorplan:
         self.fixtures: Unit = []
         self._footprints = Boxes()
         self._approaches = Boxes()
+        self._units: list[Unit] = []
 
     def place(self, unit: Unit, rng: Random) -> bool:
         """Backs the unit on to a wall, if it fits anywhere."""
@@ -49,6 +51,7 @@ class Floorplan:
             self._footprints = Boxes.joined([self._footprints, footprint])
             self._approaches = Boxes.joined([self._approaches, approach])
             self.fixtures += moved(unit, frame @ translation(_GAP_M - low[0], _GAP_M - low[1]))
+            self._units.append(unit)
             return True
         return False
 
@@ -69,6 +72,13 @@ class Floorplan:
                 region += neighbours
             regions.append(frozenset(region))
         return max(regions, key=len)
+
+    def within_reach(self, cells: frozenset[tuple[int, int]]) -> set[str]:
+        """The categories in the units that have some of these cells in front of them."""
+        points = np.array([(x * STEP_M, y * STEP_M, 0.5) for x, y in cells])
+        counts = (np.linalg.norm(self._approaches.offsets_from(points), axis=-1) < 1e-6).sum(1)
+        units = (unit for unit, count in zip(self._units, counts, strict=True) if count >= _STANCES)
+        return {it.model.category for unit in units for it in unit}
 
     def _spots(self, width: float, rng: Random) -> list[Array]:
         spots = [

@@ -128,13 +128,16 @@ def build_room(kind: RoomKind, needed: Sequence[str], rng: Random) -> Room | Non
         present = any(each.model.category == category for each in plan.fixtures)
         if not present and not plan.place(UNITS[category](rng), rng) and category in required:
             return None
+    cells = plan.free_cells()
+    if not plan.within_reach(cells) >= set(needed):  # furniture may wall off a corner
+        return None
     everything = _shell(kind, plan, rng) + plan.fixtures
     fixtures = [replace(each, id=f"{each.id}|{index}") for index, each in enumerate(everything)]
     ambient = rng.uniform(0.52, 0.68)
     return Room(
         kind.name,
         tuple(fixtures),
-        plan.free_cells(),
+        cells,
         lights_for(Point(width / 2, depth / 2, 2.2), fixtures, rng),
         (_white(ambient + 0.04), _white(ambient), _white(ambient - 0.06)),
     )

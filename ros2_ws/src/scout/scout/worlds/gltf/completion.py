@@ -11,6 +11,7 @@ from scout.worlds.boxes import Boxes
 from scout.worlds.generated.items import FLESH, sliceable, vessel
 from scout.worlds.generated.models import points_in
 from scout.worlds.gltf.extras import NodeExtras
+from scout.worlds.gltf.meshes import mean_color
 from scout.worlds.gltf.solids import Skin, surface_points
 from scout.worlds.gltf.traits import category_named, property_named, usual_properties
 from scout.worlds.room import Material, Model, Part, Primitive
@@ -57,7 +58,7 @@ def main_paint(model: Model) -> Material:
     """The plain colour of its largest primitive."""
     primitives = (it for part in model.parts for it in part.primitives)
     material = max(primitives, key=lambda it: np.ptp(it.positions, axis=0).sum()).material
-    shade = 1 if material.texture is None else material.texture[..., :3].mean((0, 1)) / 255
+    shade = 1 if material.texture is None else mean_color(material.texture)
     red, green, blue = np.multiply(material.color, shade).tolist()
     return Material((red, green, blue))
 
@@ -92,7 +93,7 @@ def _with_colliders(model: Model) -> Model:
 def _vessel(model: Model) -> tuple[Boxes, Boxes]:
     """Walls and a hollow that fill its bounds."""
     size = np.maximum(2 * model.bounds.halves[0] - (0.008, 0.008, 0), 0.01)
-    hull, hollow = (it.up(-size[2] / 2).colliders() for it in vessel(*size))
+    hull, hollow = (it.up(-size[2] / 2).colliders() for it in vessel(model.category, *size))
     return hull, hollow
 
 

@@ -68,6 +68,7 @@ def finite(values: object, what: str) -> Array:
 class Document:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._folders = path.parent.resolve(), path.resolve().parent  # the room may be a link
         data = _read(path)
         text, self._binary = _chunks(data) if data[:4] == b"glTF" else (data, b"")
         self._bytes_read = len(data)
@@ -151,13 +152,9 @@ class Document:
         if urlsplit(uri).scheme or uri.startswith("//"):
             raise ValueError(f"{uri!r} is not a file beside the room, and nothing is downloaded")
         path = self._path.parent / unquote(uri)
-        if not any(map(path.resolve().is_relative_to, self._folders())):
+        if not any(map(path.resolve().is_relative_to, self._folders)):
             raise ValueError(f"{uri!r} leaves the room's folder")
         return path
-
-    def _folders(self) -> Iterator[Path]:
-        yield self._path.parent.resolve()
-        yield self._path.resolve().parent  # the room may be a link
 
 
 def _read(path: Path) -> bytes:

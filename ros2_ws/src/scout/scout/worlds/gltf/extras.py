@@ -1,6 +1,7 @@
 """What a room keeps in glTF's `extras`, and its conversion to the simulator's axes."""
 
 import math
+from functools import lru_cache
 from typing import Annotated, Literal
 
 import numpy as np
@@ -24,6 +25,13 @@ Words = Annotated[
     frozenset[str],
     BeforeValidator(lambda it: it.replace(",", " ").split() if isinstance(it, str) else it),
 ]
+
+
+@lru_cache(maxsize=4096)
+def _rotations(quaternions: tuple[tuple[float, ...], ...]) -> Array:
+    """Most are the same few quarter turns, and SciPy takes long over each call."""
+    matrices: Array = Rotation.from_quat(quaternions).as_matrix()
+    return matrices
 
 
 class _Keys(BaseModel):
@@ -50,7 +58,7 @@ class Pose(BaseModel):
             columns = np.reshape(self.matrix, (4, 4)).T
             linear, translation = columns[:3, :3], columns[:3, 3]
         else:
-            linear = Rotation.from_quat(self.rotation).as_matrix() * self.scale
+            linear = _rotations((self.rotation,))[0] * self.scale
             translation = np.array(self.translation)
         pose = np.eye(4)
         pose[:3, :3], pose[:3, 3] = FROM_GLTF @ linear @ FROM_GLTF.T, FROM_GLTF @ translation
@@ -122,5 +130,5 @@ def boxes_from(rows: list[list[float]] | None) -> Boxes:
     if not rows:
         return Boxes()
     table = np.array(rows, float)
-    axes = FROM_GLTF @ Rotation.from_quat(table[:, 6:]).as_matrix() @ FROM_GLTF.T
+    axes = FROM_GLTF @ _rotations(tuple(tuple(row[6:]) for row in rows)) @ FROM_GLTF.T
     return Boxes(table[:, :3] @ FROM_GLTF.T, table[:, 3:6] @ np.abs(FROM_GLTF.T), axes)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
+import cv2
 import numpy as np
 
 from scout.core.arrays import Array, Bytes
@@ -101,12 +102,12 @@ class Meshes:
             *color, opacity = surface.get("baseColorFactor", (1.0, 1.0, 1.0, 1.0))
             emission = np.array(_srgb(entry.get("emissiveFactor", (0, 0, 0))))
             if (glow := self._texture(entry.get("emissiveTexture"))) is not None:
-                emission *= glow[..., :3].mean((0, 1)) / 255
+                emission *= mean_color(glow)
             metallic, roughness = (
                 surface.get(it, 1.0) for it in ("metallicFactor", "roughnessFactor")
             )
             if (finish := self._texture(surface.get("metallicRoughnessTexture"))) is not None:
-                roughness, metallic = finish[..., 1:3].mean((0, 1)) / 255 * (roughness, metallic)
+                roughness, metallic = mean_color(finish)[1:] * (roughness, metallic)
             finite((*color, opacity, *emission, metallic, roughness), "a factor")
             reference = surface.get("baseColorTexture")
             material = Material(
@@ -131,6 +132,10 @@ class Meshes:
         texture = self._document.entry("textures", reference["index"])
         texture = texture.get("extensions", {}).get("EXT_texture_webp", texture)
         return self._document.image(texture["source"])
+
+
+def mean_color(texture: Bytes) -> Array:
+    return np.array(cv2.mean(texture))[:3] / 255
 
 
 def face_normals(faces: Array) -> Array:
