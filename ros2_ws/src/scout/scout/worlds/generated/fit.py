@@ -103,8 +103,7 @@ def _fits(item: str, capacities: Array, upright: bool) -> Array:
     length, width, height = size_of(item) + _CLEARANCE_M
     stance = (width, length, height)
     stances = list(permutations(stance)) if item in _MAY_BE_TIPPED and not upright else [stance]
-    fits: Array = (np.array(stances)[:, None] <= capacities).all(-1).any(0)
-    return fits
+    return np.asarray((np.array(stances)[:, None] <= capacities).all(-1).any(0))
 
 
 @cache
@@ -120,6 +119,4 @@ def _capacities(host: Placement) -> Array:
     sizes = 2 * volumes_of(host).extents()
     if not ("openable" in host.model.properties or host.model.category in _ROOFED):
         sizes[:, 2] = math.inf
-    if host.model.category == "LaundryHamper":  # so deep that its wall hides the nearer spots
-        sizes[:, :2] *= 1 - SPOT_PITCH
     return np.column_stack([np.sort(sizes[:, :2]), sizes[:, 2]])

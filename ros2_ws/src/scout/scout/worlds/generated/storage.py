@@ -106,14 +106,14 @@ def safe(rng: Random) -> Unit:
 
 
 def laundry_hamper(rng: Random) -> Unit:
-    """Wicker, with its lid up."""
+    """Wicker, with its lid up. It is half full, as a deeper bottom would be out of sight."""
     wicker, size = pick(rng, "c9a66b e4ddd0 8a6a45", "weave"), (0.46, 0.4, 0.52)
     width, depth, height = size
     lining = box(WHITE, width + 0.01, 0.01, 0.05).paired(y=depth / 2).up(height - 0.05)
     trim = lining + box(BLACK, 0.12, 0.004, 0.03).at(0, depth / 2, 0.4)
     lid = box(wicker, width, depth, LEAF_M).up(height)
     door = (lid, NOTHING, hinge("x", 90, (0, LEAF_M - depth / 2, height)))
-    (hamper,) = fixture(
-        "LaundryHamper", tub(wicker, *size) + trim.trim(), _interior(size), door=door
-    )
+    washing = box(WHITE, width - 0.03, depth - 0.03, 0.27)
+    body, inside = tub(wicker, *size) + washing + trim.trim(), _interior((width, depth, 0.265))
+    (hamper,) = fixture("LaundryHamper", body, inside.up(0.255), door=door)
     return [replace(hamper, model=replace(hamper.model, starts_open=True))]

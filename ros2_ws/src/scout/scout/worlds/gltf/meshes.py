@@ -135,7 +135,8 @@ class Meshes:
 
 
 def mean_color(texture: Bytes) -> Array:
-    return np.array(cv2.mean(texture))[:3] / 255
+    color: Array = np.array(cv2.mean(texture))[:3] / 255
+    return color
 
 
 def face_normals(faces: Array) -> Array:
