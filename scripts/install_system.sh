@@ -11,6 +11,10 @@ command -v cmake >/dev/null || missing+=(cmake)
 [[ $libraries == *libGL.so.1* ]] || missing+=(libgl1)
 [[ $libraries == *libEGL_mesa* || $libraries == *libEGL_nvidia* ]] ||
     missing+=(libegl-mesa0 libgl1-mesa-dri)
+if [[ ${1:-} == --for-tests ]]; then # the AI2-THOR client wants a display
+    command -v Xvfb >/dev/null || missing+=(xvfb)
+    command -v xdpyinfo >/dev/null || missing+=(x11-utils)
+fi
 "$python" -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
 headers=$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null || true)
 [[ -f $headers/Python.h ]] || missing+=(python3-dev)
