@@ -19,7 +19,7 @@ _KEPT_UPRIGHT = frozenset(
 )
 _BOX_MARGIN_M = 0.004  # Unity's bounding boxes are drawn this far outside their objects
 _HOVER_M = 0.005
-_MESH_ERROR_M = 0.006  # the rooms' meshes are decimated
+_FLOOR_ERROR_M = 0.01  # decimated floors and turntables are this uneven
 _SQUEEZE_M = 0.012  # given only if nothing fits without: our shapes aren't quite Unity's
 _SPOTS_AT_A_TIME = 12
 
@@ -90,11 +90,13 @@ class _Search:
         return None
 
     def _blocked(self, boxes: Boxes, squeeze_m: float) -> Mask:
-        shrunk = boxes.grown(-_MESH_ERROR_M - squeeze_m)
-        blocked = self._own.touch(shrunk) | self._loose.touch(boxes.grown(-squeeze_m))
+        boxes = boxes.grown(-squeeze_m)
+        lift = np.array([0, 0, _FLOOR_ERROR_M / 2])
+        trimmed = Boxes(boxes.centres + boxes.axes @ lift, boxes.halves - lift, boxes.axes).grown(0)
+        blocked = self._own.touch(trimmed) | self._loose.touch(boxes)
         if squeeze_m and self._receptacle.pickupable:
             return blocked  # experts stand forks in mugs that have no headroom
-        return blocked | self._fixed.touch(shrunk)
+        return blocked | self._fixed.touch(trimmed)
 
 
 def _bounding_box(thing: Thing) -> Boxes:

@@ -20,6 +20,7 @@ _DEEPEST_BURIAL_M = 0.07
 _HOVER_M = 0.008  # of a starting pose. A wider gap means that the furniture isn't ALFRED's own
 _BARE_ROLL_M = 0.05
 _LONGEST_DROP_M = 0.05
+_ASKEW_RAD = math.radians(10)
 _FEET = 16
 
 
@@ -60,14 +61,17 @@ def _raise(thing: Thing, rise_m: float) -> None:
 
 
 def _topple(thing: Thing) -> bool:
-    """Lays what stands on its edge, such as a blade, flat. Unity's fall to either side."""
+    """Lays what stands on its edge, such as a blade, flat.
+
+    Which side it falls to in Unity is chance, so here it lands askew, across both.
+    """
     box = thing.model.bounds.moved(thing.pose)
     thinnest, middle, longest = np.argsort(box.halves[0])
     on_edge = abs(box.axes[0, 2, middle]) > 0.7
     if not (on_edge and box.halves[0, thinnest] < box.halves[0, middle] / 2):
         return False
-    motion = np.eye(4)
-    motion[:3, :3] = Rotation.from_rotvec(box.axes[0, :, longest] * math.pi / 2).as_matrix()
+    motion = Pose2D(yaw_rad=_ASKEW_RAD).matrix()
+    motion[:3, :3] @= Rotation.from_rotvec(box.axes[0, :, longest] * math.pi / 2).as_matrix()
     motion[:3, 3] = box.centres[0] - motion[:3, :3] @ box.centres[0]
     thing.move_to(motion @ thing.pose)
     return True

@@ -12,6 +12,7 @@ from scout.worlds.triangles import Triangles
 
 # Round or hollow: a box around their true collider is too fat.
 _BADLY_BOXED = frozenset({"Apple", "BasketBall", "Box", "Egg", "Lettuce", "Potato", "Tomato"})
+_WELL_BOXED = frozenset({"CoffeeMachine", "Faucet", "HousePlant", "Toaster"})
 _MODELLED_ON_COLLIDERS = frozenset({"Fridge", "Microwave"})
 _BEYOND_MESH_M = 0.1  # the most that a collider may stick out
 
@@ -44,4 +45,5 @@ def _boxes_fit(thing: Thing) -> bool:
     """Furniture's boxes fill its hollows by centimetres, so its meshes are the better guide."""
     if thing.pickupable:
         return thing.category not in _BADLY_BOXED
-    return thing.model.stand_in and thing.category in _MODELLED_ON_COLLIDERS
+    stands_in = thing.model.stand_in and thing.category in _MODELLED_ON_COLLIDERS
+    return stands_in or thing.category in _WELL_BOXED
