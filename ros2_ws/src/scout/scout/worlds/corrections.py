@@ -1,67 +1,62 @@
-"""Where the iTHOR rooms differ from ALFRED's, as the experts' masks show. See docs/simulator.md."""
+"""Applies the table of corrections to a loaded iTHOR room."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from scout.core.geometry import Pose2D
 from scout.worlds.boxes import Boxes
+from scout.worlds.correction_table import FIXTURES, FOOTPRINTS_M, WALLS_M, Correction
 from scout.worlds.gltf import RoomFile
-from scout.worlds.room import Placement
-
-Vector = tuple[float, float, float]
-
-
-@dataclass(frozen=True)
-class _Correction:
-    shift_m: Vector = (0.0, 0.0, 0.0)
-    turn_deg: float = 0.0  # about the fixture's own vertical
-    scale: float = 1.0
-    collider: tuple[Vector, Vector] | None = None  # a missing one's corners, in the room's frame
-
-
-_CORRECTIONS = {
-    ("FloorPlan10", "CoffeeMachine|+01.02|+00.90|-02.18"): _Correction((-0.047, -0.128, 0)),
-    ("FloorPlan10", "Faucet|-00.87|+01.16|-00.65"): _Correction((0.015, 0, 0.015), -2, 1.31),
-    ("FloorPlan19", "Fridge|-03.19|+00.00|-02.19"): _Correction(
-        collider=((-2.6, 2.915, 0.87), (-2.34, 2.92, 1.22))  # the front of the freezer's bin
-    ),
-    ("FloorPlan219", "FloorLamp|-00.65|+00.27|+04.43"): _Correction((0, 0, 0.26)),
-    ("FloorPlan219", "Safe|-02.30|-00.01|+00.27"): _Correction(turn_deg=90),
-    ("FloorPlan304", "DeskLamp|-00.35|+01.53|-01.56"): _Correction((-0.045, 0.015, 0)),
-    ("FloorPlan308", "Safe|-02.18|+00.00|+02.58"): _Correction(turn_deg=90),
-}
-# The rooms lack Unity's bounding boxes, which decide where a thing fits. These aren't the usual.
-_FOOTPRINTS_M = {
-    ("FloorPlan10", "Bowl"): (0.19, 0.19),
-    ("FloorPlan10", "Egg"): (0.058, 0.074),
-    ("FloorPlan10", "Potato"): (0.064, 0.1),
-}
+from scout.worlds.room import Model, Placement
 
 
 def corrected(loaded: RoomFile) -> RoomFile:
     room = loaded.room
-    fixtures = tuple(
-        _applied(it, fix) if (fix := _CORRECTIONS.get((room.name, it.id))) else it
-        for it in room.fixtures
-    )
-    resized = {
-        name: replace(model, footprint_m=size)
-        for name, model in loaded.movables.items()
-        if (size := _FOOTPRINTS_M.get((room.name, model.category)))
+    fixes, footprints_m = FIXTURES.get(room.name, {}), FOOTPRINTS_M.get(room.name, {})
+    replaced = {fix.replaces for fix in fixes.values()}
+    kept = (it for it in room.fixtures if it.id not in replaced)
+    fixtures = [_applied(it, fixes[it.id]) if it.id in fixes else it for it in kept]
+    for index, fixture in enumerate(fixtures):
+        if walls_m := WALLS_M.get((room.name, fixture.model.category)):
+            fixtures[index] = replace(fixture, model=replace(fixture.model, walls_m=walls_m))
+    movables = {
+        name: replace(_with_points_between(it), footprint_m=footprints_m.get(it.category))
+        for name, it in loaded.movables.items()
     }
-    return replace(
-        loaded, room=replace(room, fixtures=fixtures), movables=loaded.movables | resized
-    )
+    return replace(loaded, room=replace(room, fixtures=tuple(fixtures)), movables=movables)
 
 
-def _applied(fixture: Placement, fix: _Correction) -> Placement:
+def _applied(fixture: Placement, fix: Correction) -> Placement:
     pose, (body, *rest) = fixture.pose.copy(), fixture.model.parts
     turn = Pose2D(yaw_rad=math.radians(fix.turn_deg)).matrix()[:3, :3]
     pose[:3, :3] = fix.scale * turn @ pose[:3, :3]
     pose[:3, 3] += fix.shift_m
+    to_own = np.linalg.inv(pose)
     if fix.collider:
-        added = Boxes.between(*np.array(fix.collider)).moved(np.linalg.inv(pose))
+        added = Boxes.between(*np.array(fix.collider)).moved(to_own)
         body = replace(body, colliders=Boxes.joined([body.colliders, added]))
-    return Placement(fixture.id, replace(fixture.model, parts=(body, *rest)), pose)
+    if fix.cleared:
+        centres, (low, high) = body.colliders.moved(pose).centres, fix.cleared
+        outside = np.any((centres < low) | (centres > high), axis=1)
+        body = replace(body, colliders=body.colliders[outside])
+    if fix.mesh_rise_m:
+        rise = to_own[:3, 2] * fix.mesh_rise_m
+        raised = tuple(replace(it, positions=it.positions + rise) for it in body.primitives)
+        body = replace(body, primitives=raised)
+    model = replace(fixture.model, parts=(body, *rest))
+    if fix.replaces:
+        return Placement(
+            fix.replaces, replace(model, category=fix.replaces.partition("|")[0]), pose
+        )
+    return Placement(fixture.id, model, pose)
+
+
+def _with_points_between(model: Model) -> Model:
+    """A butter knife has a visibility point at each end, yet experts take it with both hidden."""
+    body, *rest = model.parts
+    if len(body.visibility_points) != 2:
+        return model
+    points = np.linspace(body.visibility_points[0], body.visibility_points[1], 5)
+    return replace(model, parts=(replace(body, visibility_points=points), *rest))

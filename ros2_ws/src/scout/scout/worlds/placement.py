@@ -17,6 +17,7 @@ _KEPT_UPRIGHT = frozenset(
     KeyChain Laptop Mug Pan PepperShaker Plate Pot RemoteControl SaltShaker SoapBottle SprayBottle
     Statue Vase""".split()
 )
+_TIPPED_ONLY_IN_VESSELS = frozenset({"Fork", "Spoon"})  # as the experts' masks show
 _BOX_MARGIN_M = 0.004  # Unity's bounding boxes are drawn this far outside their objects
 _HOVER_M = 0.005
 _FLOOR_ERROR_M = 0.01  # decimated floors and turntables are this uneven
@@ -51,7 +52,9 @@ class _Search:
     def __init__(self, sim: Simulator, receptacle: Thing) -> None:
         held, self._receptacle = sim.carried[0], receptacle
         self._box = _bounding_box(held)
-        self._turns = np.array(_UPRIGHT if held.category in _KEPT_UPRIGHT else _UPRIGHT + _TIPPED)
+        upright = held.category in _KEPT_UPRIGHT
+        upright |= held.category in _TIPPED_ONLY_IN_VESSELS and not receptacle.pickupable
+        self._turns = np.array(_UPRIGHT if upright else _UPRIGHT + _TIPPED)
         corners = receptacle.shape.receptacles.corners().reshape(-1, 3)
         reach_m = 2 * self._box.halves.max()
         span = corners.min(0) - 0.1, corners.max(0) + (0.1, 0.1, reach_m)
@@ -68,7 +71,8 @@ class _Search:
         offsets = self._turns @ self._box.centres[0]
         offsets[:, 2] = halves[:, 2] + _HOVER_M
         centres = self.spots[some, None] + offsets @ volumes.axes.transpose(0, 2, 1)
-        reach = np.abs((centres - volumes.centres[:, None]) @ volumes.axes) + halves
+        local = (centres - volumes.centres[:, None]) @ volumes.axes
+        reach = np.abs(local) + halves
         axes = 3 if self._receptacle.category in ENCLOSING else 2
         within = (reach < volumes.halves[:, None] + squeeze_m)[..., :axes].all(-1)
         if not within.any():
@@ -79,6 +83,10 @@ class _Search:
             np.repeat(volumes.axes, len(self._turns), axis=0),
         )
         clear = ~self._blocked(tried, squeeze_m).reshape(within.shape)
+        for volume, side, wall_m in () if squeeze_m else self._receptacle.model.walls_m:
+            axis, sign = side % 2, 1 if side < 2 else -1
+            gaps_m = volumes.halves[:, None, axis] + sign * local[..., axis] - halves[:, axis]
+            clear &= (gaps_m > wall_m) | (self._volume_of[some, None] != volume)
         # Unity gives only a spot's first clear turn a chance, even if a later one stays within.
         chosen = (clear & within if squeeze_m else clear).argmax(1)
         for spot, turn in enumerate(chosen):

@@ -76,6 +76,8 @@ class Model:
     slices: tuple[tuple["Model", Array], ...] = ()  # pieces, posed relative to the whole
     stand_in: bool = False  # a simple shape in place of a mesh that wasn't available
     footprint_m: tuple[float, float] | None = None  # that it needs when put down, if not its size
+    # Unseen walls within its volumes: which volume, which side (-x, -y, +x, +y), and how far in.
+    walls_m: tuple[tuple[int, int, float], ...] = ()
 
     @cached_property
     def bounds(self) -> Boxes:

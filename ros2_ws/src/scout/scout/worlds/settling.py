@@ -20,7 +20,7 @@ _DEEPEST_BURIAL_M = 0.07
 _HOVER_M = 0.008  # of a starting pose. A wider gap means that the furniture isn't ALFRED's own
 _BARE_ROLL_M = 0.05
 _LONGEST_DROP_M = 0.05
-_ASKEW_RAD = math.radians(10)
+_ASKEW_RAD = math.radians(13)
 _FEET = 16
 
 
@@ -32,11 +32,11 @@ def settle(thing: Thing, surfaces: Surfaces) -> None:
         rises = surfaces.rises(foot)[0]  # a used-up roll slips off its hanger
         _raise(thing, max(rises[rises < 0], default=0))
         return
-    surface_z = surfaces.height_near(foot, _DEEPEST_BURIAL_M)
-    if surface_z is None:
-        return
     falls = thing.category in _FREE_TO_FALL
     toppled = falls and _topple(thing)
+    surface_z = surfaces.height_near(foot, _DEEPEST_BURIAL_M)
+    if surface_z is None:  # it is on something loose, or something that the room lacks
+        surface_z = low[2]
     if toppled or (falls and surface_z < low[2]) or surface_z > (low[2] + high[2]) / 2:
         _raise(thing, max(surface_z, low[2] - _HOVER_M) - thing.shape.corners[0, 2])
 

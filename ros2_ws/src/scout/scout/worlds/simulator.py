@@ -20,6 +20,7 @@ from scout.worlds.sight import Sight
 from scout.worlds.surfaces import Surfaces
 from scout.worlds.thing import Thing
 
+REVISION = 2  # of the rules and looks. Scores from different revisions can't be compared
 ALFRED_CAMERA = Camera.from_fov(IMAGE_SIZE, IMAGE_SIZE, FIELD_OF_VIEW_RAD)
 _HAND_IN_OPTICAL = (0.0, 0.16, 0.38, 1.0)
 _BODY_HEIGHTS_M = np.linspace(BODY_RADIUS_M + 0.05, 1.8 - BODY_RADIUS_M, 12)
@@ -79,6 +80,11 @@ class Simulator:
         return bool(glass) and self._look([it for it in self.things if it not in glass]).visible(
             thing
         )
+
+    def change_lens(self, camera: Camera) -> None:
+        """To a camera of the same size."""
+        self.camera = self._renderer.camera = camera
+        self.changed()
 
     def changed(self) -> None:
         """Marks the frame as out of date."""
@@ -140,8 +146,12 @@ class Simulator:
         if not (free or self.keeps_to_list):
             # Chairs and bins aren't quite where ALFRED had them, so they say nothing.
             built_in = (it for it in self.things if not it.properties & {"pickupable", "moveable"})
-            solid = Boxes.joined(it.shape.colliders for it in built_in)
-            free = not body_touches(solid, pose, _OFF_LIST_SLACK_M)
+            # Unity's sweep doesn't meet what it starts in, and some experts start in a bathtub.
+            free = all(
+                body_touches(it.shape.colliders, self.viewpoint.pose, _OFF_LIST_SLACK_M)
+                for it in built_in
+                if body_touches(it.shape.colliders, pose, _OFF_LIST_SLACK_M)
+            )
         doors = (it for it in self._moved_doors if it.is_open and not it.pickupable)
         return free and not any(self.door_touches_body(it, pose) for it in doors)
 

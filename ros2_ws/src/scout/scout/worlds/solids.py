@@ -23,7 +23,7 @@ class Solids:
     def __init__(self, things: Sequence[Thing], low: Array, high: Array) -> None:
         corners = np.reshape([thing.shape.corners for thing in things], (-1, 2, 3))
         reaching = (corners[:, 0] < high + _BEYOND_MESH_M) & (corners[:, 1] > low - _BEYOND_MESH_M)
-        near = list(compress(things, reaching.all(1)))
+        near = list(compress(things, np.all(reaching, axis=1)))
         boxes = Boxes.joined(it.shape.colliders for it in near if _boxes_fit(it))
         self._boxes = boxes[boxes.overlaps(Boxes.between(low, high))[:, 0]]
         self._faces = Triangles.joined(
