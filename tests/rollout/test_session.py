@@ -56,7 +56,7 @@ def test_most_expert_plans_succeed_with_unitys_own_masks(alfred, rooms):
         TaskSpec(alfred=alfred, rooms=rooms, split="valid_seen", episode=n)
         for n in range(0, 820, 41)
     ]
-    assert sum(runner.run(spec).score.success for spec in specs) >= 0.6 * len(specs)
+    assert sum(runner.run(spec).score.success for spec in specs) >= 0.8 * len(specs)
 
 
 def test_a_truncated_room_is_refused_by_name(alfred, rooms, tmp_path):

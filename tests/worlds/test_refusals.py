@@ -207,6 +207,14 @@ def test_closing_a_fridge_cools_what_is_in_it(stage, block, table, mug):
     assert sim.cooled == {"Mug"}
 
 
+def test_what_pokes_into_a_receptacle_comes_along_but_a_neighbour_does_not(stage, block, table):
+    plate = block("Plate", (1.0, -0.1, 0.8), (1.2, 0.1, 0.805), "pickupable", holds=0.1)
+    fork = block("Spatula", (1.1, 0.07, 0.8), (1.12, 0.3, 0.82), "pickupable")
+    sim = stage(table, plate, fork, block("Vase", (1.0, -0.2, 0.8), (1.1, -0.1, 0.9), "pickupable"))
+    do(sim, Verb.PICK_UP, "Plate")
+    assert [it.id for it in sim.carried] == ["Plate", "Spatula"]
+
+
 def test_a_receptacle_carries_its_contents(stage, block, table, mug):
     plate = block("Plate", (1.0, -0.35, 0.8), (1.25, -0.1, 0.82), "pickupable", holds=0.1)
     sim = stage(table, mug, plate)

@@ -14,6 +14,7 @@ class Correction:
     scale: float = 1.0
     mesh_rise_m: float = 0.0  # of what is drawn, apart from the rest
     replaces: str = ""  # another fixture, whose id and category it takes
+    thickened_m: float = 0.0  # on each side of its colliders
     collider: tuple[Vector, Vector] | None = None  # a missing one
     cleared: tuple[Vector, Vector] | None = None  # colliders in here are dropped
 
@@ -27,6 +28,7 @@ FIXTURES = {
     "FloorPlan10": {
         "CoffeeMachine|+01.02|+00.90|-02.18": Correction((-0.047, -0.128, 0)),
         "Faucet|-00.87|+01.16|-00.65": Correction((0.015, 0, 0.015), -2, 1.31),
+        "Microwave|+01.04|+01.68|-01.30": Correction(thickened_m=0.003),  # its turntable
     },
     "FloorPlan219": {
         "FloorLamp|-00.65|+00.27|+04.43": Correction((0, 0, 0.26)),
@@ -49,6 +51,27 @@ FIXTURES = {
     "FloorPlan312": {  # boots, which the experts walk through
         "Structure|0": Correction(cleared=((-1.8, -0.8, 0.05), (-1.5, -0.5, 0.4)))
     },
+}
+# ALFRED's bathrooms have smaller bins: a scale, and a shift along x and y.
+BINS = {
+    "FloorPlan403": (0.8, 0.0, 0.0),
+    "FloorPlan406": (0.85, -0.04, -0.06),
+    "FloorPlan409": (0.7, 0.04, 0.0),
+    "FloorPlan410": (0.8, 0.12, 0.0),
+    "FloorPlan411": (0.85, -0.06, -0.04),
+    "FloorPlan413": (0.6, 0.0, -0.02),
+    "FloorPlan415": (0.7, -0.02, 0.0),
+    "FloorPlan416": (0.7, -0.02, -0.02),
+    "FloorPlan418": (0.8, 0.02, 0.02),
+    "FloorPlan419": (0.7, 0.0, -0.02),
+    "FloorPlan420": (0.65, 0.0, 0.04),
+    "FloorPlan421": (0.7, 0.1, 0.1),
+    "FloorPlan423": (0.7, -0.02, 0.0),
+    "FloorPlan424": (0.8, 0.0, 0.04),
+    "FloorPlan426": (0.65, 0.0, 0.0),
+    "FloorPlan427": (0.8, 0.0, 0.0),
+    "FloorPlan428": (0.8, -0.02, 0.04),
+    "FloorPlan429": (0.7, 0.04, 0.0),
 }
 # Where Unity keeps things further from a receptacle's side than our shapes do: `Model.walls_m`.
 WALLS_M: dict[tuple[str, str], tuple[tuple[int, int, float], ...]] = {
@@ -83,4 +106,5 @@ FOOTPRINTS_M = {
     "FloorPlan1": {"Pot": (0.22, 0.27)},
     "FloorPlan20": {"Plate": (0.25, 0.25)},
     "FloorPlan208": {"Pillow": (0.23, 0.37)},
+    "FloorPlan308": {"Bowl": (0.204, 0.204)},
 }

@@ -7,7 +7,7 @@ import numpy as np
 
 from scout.core.geometry import Pose2D
 from scout.worlds.boxes import Boxes
-from scout.worlds.correction_table import FIXTURES, FOOTPRINTS_M, WALLS_M, Correction
+from scout.worlds.correction_table import BINS, FIXTURES, FOOTPRINTS_M, WALLS_M, Correction
 from scout.worlds.gltf import RoomFile
 from scout.worlds.room import Model, Placement
 
@@ -19,6 +19,9 @@ def corrected(loaded: RoomFile) -> RoomFile:
     kept = (it for it in room.fixtures if it.id not in replaced)
     fixtures = [_applied(it, fixes[it.id]) if it.id in fixes else it for it in kept]
     for index, fixture in enumerate(fixtures):
+        if fixture.model.category == "GarbageCan" and room.name in BINS:
+            scale, x_m, y_m = BINS[room.name]
+            fixtures[index] = _applied(fixture, Correction((x_m, y_m, 0), scale=scale))
         if walls_m := WALLS_M.get((room.name, fixture.model.category)):
             fixtures[index] = replace(fixture, model=replace(fixture.model, walls_m=walls_m))
     movables = {
@@ -34,6 +37,8 @@ def _applied(fixture: Placement, fix: Correction) -> Placement:
     pose[:3, :3] = fix.scale * turn @ pose[:3, :3]
     pose[:3, 3] += fix.shift_m
     to_own = np.linalg.inv(pose)
+    if fix.thickened_m:
+        body = replace(body, colliders=body.colliders.grown(fix.thickened_m))
     if fix.collider:
         added = Boxes.between(*np.array(fix.collider)).moved(to_own)
         body = replace(body, colliders=Boxes.joined([body.colliders, added]))

@@ -64,7 +64,7 @@ def _context() -> moderngl.Context:
 class Renderer:
     def __init__(self, camera: Camera) -> None:
         _check(camera)
-        self._camera, self._gl = camera, _context()
+        self.camera, self._gl = camera, _context()
         gl, size = self._gl, (camera.width, camera.height)
         layers = [gl.texture(size, 4), gl.texture(size, 2, dtype="u2")]
         depth = gl.depth_renderbuffer(size)
@@ -92,14 +92,14 @@ class Renderer:
 
     def render(self, things: Sequence[Thing], viewpoint: Viewpoint) -> Frame:
         world_from_optical = viewpoint.world_from_optical()
-        clip = _projection(self._camera) @ np.linalg.inv(world_from_optical)
+        clip = _projection(self.camera) @ np.linalg.inv(world_from_optical)
         self._target.clear()
         self._picture.clear(*_SKY)
         self._sun_depth.use(1)
         self._draw(
             [self._target, self._target, self._picture], things, clip, world_from_optical[:3, 3]
         )
-        shape = (self._camera.height, self._camera.width, -1)
+        shape = (self.camera.height, self.camera.width, -1)
         rgba = np.frombuffer(self._target.read(components=4), np.uint8).reshape(shape)
         raw = self._target.read(components=2, attachment=1, dtype="u2")
         truth = np.frombuffer(raw, np.uint16).reshape(shape)[::-1]

@@ -7,6 +7,7 @@ import numpy as np
 from scout.alfred.selection import INTERACTIVE, selected_instance
 from scout.core.arrays import Array, Mask
 from scout.core.geometry import Camera, Viewpoint, transform_points
+from scout.worlds.boxes import Boxes
 from scout.worlds.renderer import Frame
 from scout.worlds.thing import Thing
 
@@ -17,7 +18,7 @@ _AROUND = np.array([(du, dv) for du in (-2, 0, 2) for dv in (-2, 0, 2)] + [(1, 1
 
 
 class Sight:
-    """Answers with the rendered ids and depth in place of physics rays."""
+    """Answers from the rendered ids and depth, and casts rays only where those say no."""
 
     def __init__(
         self, things: Sequence[Thing], frame: Frame, camera: Camera, viewpoint: Viewpoint
@@ -54,7 +55,7 @@ class Sight:
         hits = on_it & (np.minimum(depth_m / optical[:, 2:], 1) * lengths <= _RAY_M)
         if "receptacle" in thing.properties:  # its empty volume counts too
             hits |= (depth_m >= optical[:, 2:] - 0.01) & (lengths <= _RAY_M)
-        return bool(hits.any())
+        return bool(hits.any()) or self._ray_meets_collider(thing, points[inside])
 
     def in_image(self, points: Array) -> Mask:
         return self._project(points)[2]
@@ -64,6 +65,16 @@ class Sight:
         pose = self._viewpoint.pose
         distances: Array = np.hypot(points[..., 0] - pose.x, points[..., 1] - pose.y)
         return distances
+
+    def _ray_meets_collider(self, thing: Thing, points: Array) -> bool:
+        """Unity's own test. It may pass a mesh by, where that sticks out of its colliders."""
+        if not (len(points) and (self.frame.things == self.things.index(thing)).any()):
+            return False
+        eye = self._viewpoint.world_from_optical()[:3, 3]
+        rays = (points - eye) / np.linalg.norm(points - eye, axis=1, keepdims=True)
+        own_m = thing.shape.colliders.entries(eye, rays).min(0, initial=np.inf)
+        others = Boxes.joined(it.shape.colliders for it in self.things if it is not thing)
+        return bool((own_m < others.entries(eye, rays).min(0, initial=_RAY_M)).any())
 
     def _touches_reach(self, thing: Thing) -> bool:
         solid = thing.shape.colliders or thing.shape.receptacles

@@ -26,7 +26,7 @@ _HAND_IN_OPTICAL = (0.0, 0.16, 0.38, 1.0)
 _BODY_HEIGHTS_M = np.linspace(BODY_RADIUS_M + 0.05, 1.8 - BODY_RADIUS_M, 12)
 # Colliders are boxes around the true shapes, so slight overlaps aren't real.
 _HAND_SLACK_M, _DOOR_SLACK_M, _OFF_LIST_SLACK_M = 0.02, 0.03, 0.05
-_STANDS_IN_M = 0.04
+_STANDS_IN_M, _GRAZE_M = 0.04, 0.004
 
 
 class Simulator:
@@ -105,10 +105,7 @@ class Simulator:
         """Brings a thing and its contents to the hand, upright."""
         hand = self.viewpoint.pose.matrix()
         hand[:, 3] = self.viewpoint.world_from_optical() @ _HAND_IN_OPTICAL
-        height_m = thing.shape.corners[0, 2]
-        # A plate's volume also overlaps the things that it stands beside or in.
-        inside = [it for it in self.contents(thing) if _lies_in(it, thing, height_m)]
-        self.carried = [thing, *inside]
+        self.carried = [thing, *(it for it in self.contents(thing) if _comes_along(it, thing))]
         self.shift(self.carried, hand @ np.linalg.inv(thing.pose))
 
     def release(self, pose: Array) -> None:
@@ -220,8 +217,10 @@ def body_touches(boxes: Boxes, pose: Pose2D, slack_m: float = 0.0) -> bool:
     return bool((gaps_m < BODY_RADIUS_M - slack_m).any())
 
 
-def _lies_in(thing: Thing, receptacle: Thing, base_z: float) -> bool:
-    middle = thing.shape.corners.mean(0)
-    low, high = receptacle.shape.corners
-    above = bool(((low[:2] < middle[:2]) & (middle[:2] < high[:2])).all())
-    return above and bool(thing.shape.corners[0, 2] > base_z - 0.01)
+def _comes_along(thing: Thing, receptacle: Thing) -> bool:
+    """As in Unity, even what only pokes in does. But not what the receptacle itself stands in."""
+    middle, (low, high) = thing.shape.corners.mean(0), receptacle.shape.corners
+    if ((low[:2] < middle[:2]) & (middle[:2] < high[:2])).all():
+        return bool(thing.shape.corners[0, 2] > low[2] - 0.01)
+    volumes = receptacle.shape.receptacles.grown(-_GRAZE_M)
+    return not thing.shape.receptacles and bool(thing.shape.colliders.overlaps(volumes).any())
