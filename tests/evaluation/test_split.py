@@ -16,7 +16,6 @@ from scout.evaluation.replays import ReplayChoice
 from scout.evaluation.settings import EvalSettings
 from scout.evaluation.split import chosen_episodes, evaluate
 from scout.rollout.workers import LocalPool
-from scout.runtime.weights import Weights
 from scout.worlds.thor.settings import ThorSettings
 
 
@@ -122,12 +121,15 @@ def test_a_spoilt_log_is_refused_by_line(settings, pool, tmp_path):
         evaluate(settings, tmp_path, pool, broken)
 
 
-def test_a_folder_of_version_1_opens_and_resumes(settings, pool, tmp_path):
+def test_a_folder_of_version_1_opens_but_is_not_resumed_in_another_simulator(
+    settings, pool, tmp_path
+):
     (tmp_path / "run.json").write_text(
         '{"format": "scout-evaluation", "version": 1, "world": "built-in simulator", '
-        '"split": "valid_unseen", "sample": 3, "seed": 0, "goal_only": false, "expert": false, '
-        f'"oracles": [], "via": "ros", "weights": "{Weights.load().digest()[:16]}"}}'
+        '"split": "valid_unseen", "sample": 1, "seed": 0, "goal_only": false, "expert": false, '
+        '"oracles": [], "via": "ros", "weights": "0123456789abcdef"}'
     )
+    settings = replace(settings, sample=1)
     index = next(iter(chosen_episodes(settings))).episode
     line = (
         f'{{"episode": {index}, "id": "trial/1", "room": "FloorPlan10", "success": true, '
@@ -136,12 +138,15 @@ def test_a_folder_of_version_1_opens_and_resumes(settings, pool, tmp_path):
         '"actions": ["PutObject 51d47441"]}\r\n\r\n'
     )
     log = tmp_path / "episodes.jsonl"
+    log.write_text(line.replace(f'"episode": {index}', '"episode": 9999'))
+    with pytest.raises(InputError, match="another simulator_revision"):
+        evaluate(settings, tmp_path, pool, broken)
     log.write_bytes(line.encode("utf-8-sig"))
     for _ in range(2):
         summary = evaluate(settings, tmp_path, pool, broken, ReplayChoice((str(index),)))
-        assert (summary["episodes"], summary["sr"], len(summary["errors"])) == (3, 33.33, 2)
-    assert log.read_bytes().startswith(line.encode("utf-8-sig"))
-    assert "No replay" in (tmp_path / "report.html").read_text()
+        assert (summary["episodes"], summary["sr"], summary["simulator_revision"]) == (1, 100, 1)
+    assert log.read_bytes() == line.encode("utf-8-sig")
+    assert (tmp_path / "report.html").exists()
 
 
 def test_a_chosen_episode_is_replayed_inside_the_report(settings, pool, tmp_path):

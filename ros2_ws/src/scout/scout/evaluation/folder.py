@@ -1,7 +1,7 @@
 """A run's folder. Each finished episode is on the disk at once, so a killed run resumes."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from scout.core.files import read_json, reading, write_json
 from scout.evaluation.records import Key, Record
 
 FORMAT: dict[str, Any] = {"format": "scout-evaluation", "version": 2}
+_CHANGED_BY_RELEASES = {"simulator_revision", "weights"}
 
 
 class RunFolder:
@@ -22,8 +23,11 @@ class RunFolder:
         self.records: dict[Key, Record] = {}
 
     @contextmanager
-    def claimed(self, header: dict[str, Any]) -> Iterator[None]:
-        """Refuses a folder that is in use, or that holds the episodes of another run."""
+    def claimed(self, header: dict[str, Any], keys: Set[Key]) -> Iterator[dict[str, Any]]:
+        """Refuses a folder that is in use, or that holds the episodes of another run.
+
+        Yields the run's header. A finished run keeps its own, though SCOUT has since changed.
+        """
         with ExitStack() as stack:
             with reading(self.path):
                 self.path.mkdir(parents=True, exist_ok=True)
@@ -32,10 +36,9 @@ class RunFolder:
                 except Timeout:
                     raise InputError(f"{self.path} is in use by another run") from None
                 if self._log.exists() and self._log.stat().st_size:
-                    self._check_origin(header)
-                    self._read(header)
+                    header = self._resumed(header, keys)
                 write_json(self.path / "run.json", FORMAT | header)
-            yield
+            yield header
 
     def add(self, records: Sequence[Record]) -> None:
         with reading(self._log), self._log.open("a", encoding="utf-8") as file:
@@ -44,7 +47,19 @@ class RunFolder:
             os.fsync(file.fileno())
         self.records |= {record.key: record for record in records}
 
-    def _check_origin(self, header: dict[str, Any]) -> None:
+    def _resumed(self, header: dict[str, Any], keys: Set[Key]) -> dict[str, Any]:
+        earlier = self._earlier_header(header)
+        differing = [key for key, value in header.items() if earlier[key] != value]
+        outdated = "simulator_revision" in differing and set(differing) <= _CHANGED_BY_RELEASES
+        if outdated or not differing:
+            self._read(header)
+        if differing and not (outdated and keys <= self.records.keys()):
+            raise InputError(
+                f"{self.path} holds a run with another {', '.join(differing)}: choose a new --out"
+            )
+        return earlier
+
+    def _earlier_header(self, header: dict[str, Any]) -> dict[str, Any]:
         path = self.path / "run.json"
         if not path.exists():
             raise InputError(f"{self._log} is of unknown origin: choose a new --out")
@@ -53,13 +68,9 @@ class RunFolder:
             if earlier["format"] != FORMAT["format"] or earlier["version"] not in (1, 2):
                 raise ValueError("not a version of the format that this release reads")
             if earlier["version"] == 1:
-                earlier |= {"seeds": [earlier["seed"]], "agent": None}
+                earlier |= {"seeds": [earlier["seed"]], "agent": None, "simulator_revision": 1}
                 earlier |= {"weights": None} if earlier["expert"] else {}
-            differing = [key for key, value in header.items() if earlier[key] != value]
-        if differing:
-            raise InputError(
-                f"{self.path} holds a run with another {', '.join(differing)}: choose a new --out"
-            )
+            return {key: earlier[key] for key in header}
 
     def _read(self, header: dict[str, Any]) -> None:
         """Drops a last line that a kill cut short."""

@@ -8,6 +8,7 @@ from scout.alfred.episodes import TEST_SPLITS
 from scout.core.errors import InputError
 from scout.rollout.own_agent import AgentName
 from scout.rollout.tasks import TaskSpec, check_world, rooms_folder
+from scout.worlds.simulator import REVISION
 from scout.worlds.thor.settings import ThorSettings
 
 MAX_SEEDS = 100
@@ -66,6 +67,7 @@ class EvalSettings:
             digest = Weights.load(self.weights).digest()[:16]
         return {
             "world": "AI2-THOR 2.1.0" if self.thor else "built-in simulator",
+            "simulator_revision": None if self.thor else REVISION,
             "split": ",".join(self.splits),
             "sample": self.sample,
             "seed": self.seeds[0],

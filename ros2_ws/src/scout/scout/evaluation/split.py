@@ -37,8 +37,8 @@ def evaluate(
     """
     episodes, replays = chosen_episodes(settings), replays or ReplayChoice()
     shown = replays.keys(episodes)
-    header, folder = settings.header(via="ros" if run else "process"), RunFolder(out)
-    with folder.claimed(header):
+    wanted, folder = settings.header(via="ros" if run else "process"), RunFolder(out)
+    with folder.claimed(wanted, episodes.keys()) as header:
         jobs = jobs_for(settings, (it for it in episodes.items() if it[0] not in folder.records))
         speed = _run(jobs, folder, pool, run, len(episodes)) if jobs else _earlier_speed(out)
         records = [folder.records[key] for key in sorted(episodes)]
@@ -49,7 +49,10 @@ def evaluate(
             summary["complete"] = counts == _TEST_EPISODES
         write_json(out / "summary.json", summary)
 
+        if header != wanted and (out / "report.html").exists():
+            return summary  # this simulator can't film what an earlier one did
         shown += some_failures(records, replays.failures, besides=shown)
+        shown = shown if header == wanted else []
         videos = film([folder.records[key] for key in shown], settings, out / "replays", pool)
         films = [Replay(folder.records[it], episodes[it].instruction, videos[it]) for it in shown]
         write_report(out / "report.html", summary, records, films)
