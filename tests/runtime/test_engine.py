@@ -20,7 +20,6 @@ def test_each_engine_agrees_with_torch(stage, tolerance):
     inputs = [it.uniform_() if it.is_floating_point() else it.random_(90, 130) for it in example]
     with torch.no_grad():
         expected = step.eval()(*inputs)
-    expected = expected if isinstance(expected, tuple) else (expected,)
     actual = load_engine(weights, stage).run(
         {name: it.numpy() for name, it in zip(step.INPUTS, inputs, strict=True)}
     )

@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 from scout.core.action import Observation
+from scout.core.categories import CATEGORY_INDEX
 from scout.core.errors import InputError
-from scout.core.geometry import Pose2D, Viewpoint
+from scout.core.geometry import Pose2D, Viewpoint, transform_points
 from scout.core.goal import Goal, TaskType
 from scout.networks.config import NetworkConfig
-from scout.rollout.oracle import TruePerception
+from scout.rollout.oracle import TrueMasks, TruePerception
 from scout.scene.model import NeuralSceneModel
 from scout.scene.window import Window
 from scout.worlds.generated.tasks import scenario_for
@@ -37,13 +38,43 @@ def view_of(sim, thing, off_axis_rad=0.0):
 
 
 @pytest.mark.parametrize("yaw_rad", np.linspace(-3, 3, 7))
-def test_window_slots_are_the_nearest_cells_at_any_yaw(yaw_rad):
+@pytest.mark.parametrize("dense_grid", [False, True])
+def test_a_point_falls_in_its_own_map_cell_at_any_yaw(yaw_rad, dense_grid):
+    size = {"window_rows": 100, "window_columns": 100} if dense_grid else {}
     pose = Pose2D(-3.3, 7.1, yaw_rad)
-    window = Window(NetworkConfig(), ALFRED_CAMERA, Viewpoint(pose, 0.7, 1.3))
-    ahead = pose.advanced(1.0)
-    assert math.dist(window.cells[4, 8] / 4, (ahead.x, ahead.y)) <= 0.18
-    assert window.in_view[4, 8]
-    assert not window.in_view[1, 0]
+    config = NetworkConfig(dense_grid=dense_grid, **size)
+    window = Window(config, ALFRED_CAMERA, Viewpoint(pose, 0.7, 1.3))
+    cells = window.cells.reshape(-1, 2)
+    assert len(np.unique(cells, axis=0)) == len(cells)
+    points = np.random.default_rng(0).uniform((0.8, -0.3, 0), (2, 0.3, 1), (50, 3))
+    slots, in_map = window.slots_of(points), transform_points(pose.matrix(), points)
+    assert np.array_equal(cells[slots], np.rint(4 * in_map[:, :2]))
+    assert window.in_view.ravel()[slots].all()
+    ahead_m, left_m = window.centres[window.in_view].T
+    assert (np.abs(left_m) < ahead_m + 1).all()
+
+
+def test_the_planners_get_their_own_lattice_from_other_cell_sizes(sim):
+    truth = TruePerception(sim)
+    truth.config = truth.config.model_copy(update={"cell_m": 0.3125})
+    fridge = next(thing for thing in sim.things if thing.category == "Fridge")
+    grid = show(NeuralSceneModel(truth), sim, view_of(sim, fridge)).grid
+    rows, columns = np.nonzero(grid.category == CATEGORY_INDEX["Fridge"])
+    places = np.column_stack([columns + grid.first_column, rows + grid.first_row]) * grid.cell_m
+    low, high = fridge.shape.corners[:, :2]
+    assert grid.cell_m == 0.25
+    assert len(places) and ((low - 0.35 < places) & (places < high + 0.35)).all()
+
+
+def test_the_mask_oracle_keeps_the_learned_map(sim):
+    learned = NeuralSceneModel.load()
+    helped = NeuralSceneModel(TrueMasks(learned.perception, sim))
+    bread = next(thing for thing in sim.things if thing.category == "Bread")
+    grids = [show(it, sim, view_of(sim, bread)).grid for it in (learned, helped)]
+    assert np.array_equal(grids[0].fits, grids[1].fits)
+    (found,) = helped.query_mask(1, ["Bread"])
+    assert found.score > 0.99
+    assert sim.sight.selected_by(found.mask, ()) is bread
 
 
 def test_an_object_is_remembered_in_place_and_forgotten_once_seen_gone(sim):

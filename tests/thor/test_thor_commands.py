@@ -137,14 +137,14 @@ def test_collect_writes_labelled_frames_and_survives_a_crash(
 ):
     monkeypatch.setenv("STAND_IN_FAULTS", "exit@9")
     config = (TESTS.parent / "config/perception.yaml").read_text()
-    (tmp_path / "small.yaml").write_text(re.sub(r"visits: \d+", "visits: 1", config))
+    (tmp_path / "small.yaml").write_text(re.sub(r"(visits|expert_share): .+", r"\1: 1", config))
     done = scout(f"collect --out frames --config small.yaml {one_short_episode}")
     assert done.returncode == 0, done.stderr
     (shard,) = map(Shard, (tmp_path / "frames").glob("*/FloorPlan*-thor.safetensors"))
     columns = shard.columns
-    assert len(shard.walks()) >= 1
+    assert len(shard.walks()) == 2  # a random one, and the expert's
     assert len(np.unique(columns["category"][columns["category"] >= FIRST_OBJECT])) > 8
     assert columns["reach"].any()
-    assert 0 < columns["window_fits"].mean() < 1
+    assert 0 < columns["fits"].mean() < 255
     assert 0.5 < np.median(columns["depth_m"]) < 3
     assert shard.rgb(0).std() > 5

@@ -8,8 +8,10 @@ from scout.cli.bench import bench
 from scout.cli.collect import collect
 from scout.cli.data import data
 from scout.cli.evaluate import evaluate
+from scout.cli.measure import measure
 from scout.cli.parse import parse
 from scout.cli.run import run
+from scout.cli.segment import segment
 from scout.cli.train import train
 from scout.cli.up import up
 from scout.core.errors import ScoutError
@@ -25,6 +27,8 @@ for command in (run, up, parse, bench, collect, data):
     app.command()(command)
 app.command("eval")(evaluate)
 app.add_typer(train, name="train")
+app.command()(segment)
+app.add_typer(measure, name="measure")
 
 
 def main() -> None:

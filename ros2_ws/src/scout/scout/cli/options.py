@@ -15,6 +15,7 @@ Room = Annotated[
 Workers = Annotated[int, typer.Option(min=0, help="Processes to run; 0 is one a core.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 Config = Annotated[Path | None, typer.Option(help="A YAML file; by default the shipped model's.")]
+Preset = Annotated[str, typer.Option(help="compact, paper, finetune, or a YAML file like theirs.")]
 Weights = Annotated[
     Path | None, typer.Option(help="Perception weights; by default the shipped ones.")
 ]

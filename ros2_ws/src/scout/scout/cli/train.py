@@ -1,12 +1,13 @@
 """`scout train`"""
 
 import json
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scout.cli.options import Alfred, Config
+from scout.cli.options import Alfred, Config, Preset
 from scout.core.errors import InputError
 from scout.core.files import shipped
 
@@ -25,16 +26,33 @@ def language(out: Out, alfred: Alfred = None, config: Config = None) -> None:
     typer.echo(json.dumps(figures, indent=2))
 
 
+class Device(StrEnum):
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
 @train.command()
 def perception(
-    frames: Annotated[Path, typer.Option(help="The folder that `scout collect` wrote.")],
+    frames: Annotated[
+        list[Path], typer.Option(help="A folder that `scout collect` wrote. May be repeated.")
+    ],
     checkpoints: Annotated[Path, typer.Option(help="A folder for progress. A rerun resumes.")],
     out: Out,
-    config: Config = None,
+    config: Preset = "compact",
+    start_from: Annotated[
+        Path | None, typer.Option(help="Weights to go on from: a file, or `shipped`.")
+    ] = None,
+    device: Annotated[Device | None, typer.Option(help="By default a GPU, if any.")] = None,
 ) -> None:
     """The scene model and the short-term planner."""
     from scout.training.config import PerceptionConfig
     from scout.training.perception import train_perception
+    from scout.training.ranks import joined
 
-    settings = PerceptionConfig.read(config or shipped("config") / "perception.yaml")
-    typer.echo(json.dumps(train_perception(settings, frames, checkpoints, out), indent=2))
+    settings = PerceptionConfig.named(config)
+    if start_from == Path("shipped"):
+        start_from = shipped("models") / "perception.safetensors"
+    with joined(device) as ranks:
+        figures = train_perception(settings, frames, checkpoints, out, ranks, start_from)
+    if ranks.leads:
+        typer.echo(json.dumps(figures, indent=2))

@@ -13,14 +13,17 @@ def format_header(name: str, version: int) -> dict[str, str]:
     return {"format": name, "version": str(version)}
 
 
-def read_tensors(path: Path, name: str, version: int) -> tuple[dict[str, Array], dict[str, str]]:
-    """(tensors, metadata), if the file is of this format and version."""
+def read_tensors(
+    path: Path, name: str, version: int, oldest: int | None = None
+) -> tuple[dict[str, Array], dict[str, str]]:
+    """(tensors, metadata), if the file is of this format, and this version or one from `oldest`."""
+    versions = [str(it) for it in range(oldest or version, version + 1)]
     try:
         with reading(path), safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}
-            for key, wanted in format_header(name, version).items():
-                if metadata.get(key) != wanted:
-                    raise InputError(f"{path}: its {key} is {metadata.get(key)}, not {wanted}")
+            for key, wanted in {"format": [name], "version": versions}.items():
+                if (found := metadata.get(key)) not in wanted:
+                    raise InputError(f"{path}: its {key} is {found}, not {' or '.join(wanted)}")
             return file.get_tensors(), metadata
     except SafetensorError as error:
         raise InputError(f"{path}: not a whole safetensors file ({error})") from error

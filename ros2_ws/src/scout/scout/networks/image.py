@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from scout.core.categories import CATEGORIES
 from scout.networks.config import RAY_CHANNELS, NetworkConfig
+from scout.networks.outlines import OutlineNetwork
 
 
 class ImageFeatures(NamedTuple):
@@ -27,6 +28,19 @@ class DenseOutputs(NamedTuple):
     edge: Tensor  # logit: the next pixel is another instance of the same category
     reach: Tensor  # logit: this object can be acted on from here
     fits: Tensor  # logit: the robot fits where this pixel's ray meets the floor
+
+
+def normalised(rgb: Tensor) -> Tensor:
+    return (rgb - 115.0) / 58.0
+
+
+def dense_planes(outputs: DenseOutputs) -> tuple[Tensor, ...]:
+    """Those of a `DenseView`. Added categories aren't mapped, so they count as `Other`."""
+    category = outputs.categories.permute(0, 2, 3, 1).argmax(-1).to(torch.int32)
+    if outputs.categories.shape[1] > len(CATEGORIES):
+        category = category * (category < len(CATEGORIES))
+    logits = (outputs.edge, outputs.reach, outputs.fits)
+    return category, outputs.log_depth.float().exp(), *(it.float().sigmoid() for it in logits)
 
 
 def conv_block(inputs: int, outputs: int) -> nn.Sequential:
@@ -48,14 +62,21 @@ class ImageNetwork(nn.Module):
         )
         self.blocks = nn.ModuleList(conv_block(m, o) for m, o in zip(merged, outputs, strict=True))
         self.ray_embeddings = nn.ModuleList(nn.Conv2d(RAY_CHANNELS, m, 1) for m in merged[1:])
-        self.static_queries = nn.Conv2d(outputs[0], len(CATEGORIES), 1)
+        self.static_queries = nn.Conv2d(outputs[0], len(config.categories), 1)
         self.edge = nn.Conv2d(outputs[0], 1, 1)
         self.geometry = nn.Sequential(conv_block(outputs[1], 32), nn.Conv2d(32, 3, 1))
         self.depth_detail = nn.Conv2d(outputs[0], 1, 1)
+        self.outlines = OutlineNetwork(outputs[0]) if config.outlines else None
+        self.floor_prior = nn.Conv2d(32, 1, 1) if config.floor_prior else None
+        for parameter in self.floor_prior.parameters() if self.floor_prior else ():
+            nn.init.zeros_(parameter)
 
     def forward(self, rgb: Tensor, rays: Tensor) -> tuple[ImageFeatures, DenseOutputs]:
-        """`rgb` is (batch, 3, height, width) from 0 to 255; `rays` describes it at stride 8."""
-        levels = self.backbone((rgb - 115.0) / 58.0)
+        """`rgb` is (batch, 3, height, width) from 0 to 255; `rays` describes it at stride 8.
+
+        For a camera of unknown lens and pose, `rays` is zero, and only categories and edges hold.
+        """
+        levels = self.backbone(normalised(rgb))
         pyramid: list[Tensor] = []
         for level in reversed(range(len(levels))):
             merged = self.laterals[level](levels[level])
@@ -66,7 +87,11 @@ class ImageNetwork(nn.Module):
                 merged = merged + functional.interpolate(pyramid[0], scale_factor=2.0)
             pyramid.insert(0, self.blocks[level](merged))
         features = ImageFeatures(*pyramid[:3])
-        geometry = self.geometry(features.fine).float()
+        hidden = self.geometry[0](features.fine)
+        geometry = self.geometry[1](hidden).float()
+        if self.floor_prior:  # on any level surface, log depth is the floor's plus a constant
+            prior = self.floor_prior(hidden).float() * rays[:, 3:] / 2
+            geometry = geometry + functional.pad(prior, (0, 0, 0, 0, 0, 2))
         log_depth, reach, fits = functional.interpolate(
             geometry, scale_factor=2.0, mode="bilinear"
         ).unbind(1)
@@ -89,11 +114,5 @@ class ImageStep(nn.Module):
 
     def forward(self, rgb: Tensor, rays: Tensor) -> tuple[Tensor, ...]:
         features, dense = self.network(rgb.permute(2, 0, 1)[None].float(), rays[None])
-        return (
-            features.pixels[0].permute(1, 2, 0),
-            features.fine,
-            features.coarse,
-            dense.categories[0].permute(1, 2, 0).argmax(-1).to(torch.int32),
-            dense.log_depth[0].exp(),
-            *(logit[0].sigmoid() for logit in (dense.edge, dense.reach, dense.fits)),
-        )
+        planes = (it[0] for it in dense_planes(dense))
+        return features.pixels[0].permute(1, 2, 0), features.fine, features.coarse, *planes

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scout.core.action import Action, Result, TaskReport
@@ -37,6 +38,21 @@ class ExpertRunner:
         recorded = self.replay(spec, own_masks=False)
         return recorded, self.replay(spec, own_masks=True) if recorded.strayed else recorded
 
+    def views(self, spec: TaskSpec) -> Iterator[TrueView]:
+        """Each frame along the plan, acting with the world's own masks."""
+        session, plan = self.session, load_episode(spec).expert_plan()
+        session.load(spec)
+        session.lift_the_list()
+        aliases: dict[str, str] = {}
+        for action, target in plan:
+            yield (view := session.world.view())
+            if action.mask is not None:
+                action = Action(action.verb, _own_mask(target, view, aliases))
+            session.step(action)
+            if session.over:
+                break
+        yield session.world.view()
+
     def replay(self, spec: TaskSpec, own_masks: bool) -> ExpertReplay:
         session, plan = self.session, load_episode(spec).expert_plan()
         session.load(spec)
@@ -45,9 +61,7 @@ class ExpertRunner:
         ious, faults, strayed = [], [], False
         for number, (action, target) in enumerate(plan):
             if action.mask is not None:
-                view = session.world.view()
-                aliases[target] = aliases.get(target) or _counterpart(target, view)
-                ours = view.mask_of(aliases[target])
+                ours = _own_mask(target, session.world.view(), aliases)
                 ious.append((action.verb.value, _iou(ours, action.mask)))
                 action = Action(action.verb, ours) if own_masks else action
             if session.over:
@@ -63,6 +77,12 @@ class ExpertRunner:
             cause, place = faults[0]
             report = TaskReport(Result.INTERACTION_FAILED, f"{cause}, at {place.strip()}")
         return ExpertReplay(session.rollout(report), cause, tuple(ious), strayed)
+
+
+def _own_mask(target: str, view: TrueView, aliases: dict[str, str]) -> Mask:
+    """Once an id of the plan has been matched to one of ours, `aliases` keeps to it."""
+    aliases[target] = aliases.get(target) or _counterpart(target, view)
+    return view.mask_of(aliases[target])
 
 
 def _counterpart(id_: str, view: TrueView) -> str:

@@ -1,5 +1,7 @@
 """True perception and language, for telling whose fault a failure is. Never part of a score."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from scout.core.action import Observation
@@ -10,21 +12,20 @@ from scout.core.geometry import transform_points
 from scout.core.goal import Goal, Instruction, RankedGoal
 from scout.core.grid import STEP_M
 from scout.networks.config import NetworkConfig
-from scout.rollout.truth import pixel_labels, robot_fits
+from scout.rollout.truth import robot_fits, true_view
 from scout.scene.evidence import DenseView, image_statistics
-from scout.scene.percept import Percept
+from scout.scene.percept import Percept, Perception
 from scout.scene.window import Window
 from scout.worlds.world import World
 
-_ONE_HOT = np.eye(len(CATEGORIES), dtype=np.float32)
 _BEST_REACH = 3  # its column among the image statistics
 
 
 def oracles_named(text: str) -> tuple[str, ...]:
     names = {name.strip().lower() for name in text.split(",")} - {""}
-    if unknown := names - {"perception", "language"}:
+    if unknown := names - {"perception", "masks", "language"}:
         raise InputError(
-            f"no oracle for {', '.join(sorted(unknown))}: choose perception or language"
+            f"no oracle for {', '.join(sorted(unknown))}: choose perception, masks or language"
         )
     return tuple(sorted(names))
 
@@ -36,19 +37,36 @@ class TruePerception:
         self._world, self.config = world, NetworkConfig(scene_channels=len(CATEGORIES))
 
     def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
-        truth, size = self._world.view(), self.config.label_size
-        labels = pixel_labels(truth, size)
-        planes = (labels.category, labels.depth_m, labels.edge, labels.reach, labels.fits)
-        view = DenseView(observation.camera.resized(size, size), observation.viewpoint, *planes)
-        counts = view.category_counts(window)
-        present = np.where(counts.any(-1, keepdims=True), counts > 0, previous)
+        truth = self._world.view()
+        view = replace(true_view(truth, self.config.label_size), viewpoint=observation.viewpoint)
+        shown = window.histogram(view.slots(window), view.category, len(CATEGORIES)) > 0
+        hits = np.any(shown, axis=-1)
+        present = np.where(hits[..., None], shown, previous)
         centres = np.insert(window.centres, 2, 0, axis=-1)
         in_room = transform_points(truth.viewpoint.pose.matrix(), centres)[..., :2]
-        fits = robot_fits(truth, np.rint(in_room / STEP_M))
-        pixels, bias = _ONE_HOT[labels.category], np.zeros(len(CATEGORIES), np.float32)
-        return Percept(
-            view, pixels, 20 * _ONE_HOT, bias, present, present, fits, image_statistics(view)
-        )
+        fits = robot_fits(truth.free_cells, STEP_M * np.rint(in_room / STEP_M))
+        masks = _exact_masks(view, len(CATEGORIES))
+        return Percept(view, *masks, present, present, fits, hits, image_statistics(view))
+
+
+class TrueMasks:
+    """The learned map and planner, but true masks: one of the paper's ablations."""
+
+    def __init__(self, learned: Perception, world: World) -> None:
+        self._learned, self._world, self.config = learned, world, learned.config
+
+    def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
+        percept = self._learned.perceive(observation, window, previous)
+        truth = true_view(self._world.view(), self.config.label_size)
+        pixels, queries, bias = _exact_masks(truth, len(self.config.categories))
+        view = replace(percept.view, category=truth.category, edge=truth.edge)
+        return replace(percept, view=view, pixels=pixels, queries=queries, query_bias=bias)
+
+
+def _exact_masks(truth: DenseView, count: int) -> tuple[Array, Array, Array]:
+    """Pixel features, queries and their bias, which match in just the true category."""
+    one_hot = np.eye(count, dtype=np.float32)
+    return one_hot[truth.category], 20 * one_hot, np.zeros(count, np.float32)
 
 
 def true_manipulability(features: Array) -> Array:

@@ -11,7 +11,7 @@ from scout.planning.short_term import ManipulabilityModel
 from scout.policy.switch_policy import SwitchPolicy
 from scout.robot.grid_robot import GridRobot
 from scout.rollout.agent import LocalPlanners
-from scout.rollout.oracle import TrueLanguage, TruePerception, true_manipulability
+from scout.rollout.oracle import TrueLanguage, TrueMasks, TruePerception, true_manipulability
 from scout.rollout.session import Rollout, Session
 from scout.rollout.tasks import TaskSpec
 from scout.scene.model import NeuralSceneModel
@@ -34,6 +34,8 @@ class LocalRunner:
             self._planners = LocalPlanners(self.scene, true_manipulability)
         else:
             self.scene = NeuralSceneModel.load(threads, weights)
+            if "masks" in oracles:
+                self.scene.perception = TrueMasks(self.scene.perception, self.session.world)
             self._planners = LocalPlanners(self.scene, ManipulabilityModel.load(weights).predict)
 
     def run(

@@ -9,7 +9,7 @@ from scout.core.arrays import Array
 from scout.runtime.onnx_cache import onnx_folder
 from scout.runtime.weights import Weights
 
-Stage = Literal["image", "map", "short_term"]
+Stage = Literal["image", "outlines", "map", "planner_encoder", "short_term"]
 
 
 class Engine(Protocol):
@@ -28,14 +28,16 @@ class OpenVinoEngine:
             options["INFERENCE_PRECISION_HINT"] = "f32"
         core = openvino.Core()
         model = core.read_model(onnx)
+        self._inputs = [port.any_name for port in model.inputs]  # less those that go unused
         self._names = [output.any_name for output in model.outputs]
         self._request = core.compile_model(model, "CPU", options).create_infer_request()
 
     def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
-        outputs = self._request.infer(dict(inputs))
+        outputs = self._request.infer({name: inputs[name] for name in self._inputs})
         return dict(zip(self._names, outputs.to_tuple(), strict=True))
 
 
 def load_engine(weights: Weights, stage: Stage, threads: int = 1) -> Engine:
-    # Only the backbone is slow enough to be worth bf16's rounding.
-    return OpenVinoEngine(onnx_folder(weights) / f"{stage}.onnx", threads, exact=stage != "image")
+    # Rounding would build up in the map, and the planner is too small to gain from it.
+    exact = stage in ("map", "short_term")
+    return OpenVinoEngine(onnx_folder(weights) / f"{stage}.onnx", threads, exact)

@@ -8,46 +8,47 @@ from torch import Tensor
 
 from scout.core.categories import CATEGORIES
 from scout.core.files import atomic_path
-from scout.networks.config import HEIGHT_BANDS_M, IMAGE_STATISTICS, PILLAR_CUES, RAY_CHANNELS
+from scout.networks.config import PILLAR_CUES, RAY_CHANNELS, VOTE_CHANNELS
 from scout.networks.image import ImageStep
 from scout.networks.map import MapStep
+from scout.networks.outlines import OutlineStep
 from scout.networks.perception import PerceptionNetworks
-from scout.networks.short_term import ShortTermStep
+from scout.networks.short_term import BackbonePlanner, PlannerEncoderStep, ShortTermStep
 from scout.runtime.weights import Weights
 
-Step = ImageStep | MapStep | ShortTermStep
+Step = ImageStep | MapStep | OutlineStep | PlannerEncoderStep | ShortTermStep
 
 
 def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
-    """Each stage's module, with inputs of the right shapes."""
-    config = weights.config
-    networks = PerceptionNetworks(config).eval()
-    networks.load_state_dict({name: torch.from_numpy(it) for name, it in weights.tensors.items()})
-    size, heights = config.image_size, len(config.pillar_heights_m)
-    window = (1, config.window_rows, config.window_columns)
-    image = (
-        torch.zeros(size, size, 3, dtype=torch.uint8),
-        torch.zeros(RAY_CHANNELS, size // 8, size // 8),
-    )
+    """Each stage's module, with inputs of the right shapes. `short_term` comes last."""
+    config, zeros = weights.config, torch.zeros
+    networks = PerceptionNetworks.of(config, weights.tensors)
+    image, planner = networks.image, networks.short_term
+    size, labels, heights = config.image_size, config.label_size, len(config.pillar_heights_m)
+    cells = (config.window_rows, config.window_columns)
+    rgb = zeros(size, size, 3, dtype=torch.uint8)
     map_shapes = (
-        (1, config.pyramid_channels[1], size // 8, size // 8),
-        (1, config.pyramid_channels[2], size // 16, size // 16),
-        (*window, config.scene_channels),
-        window,
-        (*window, 2),
-        (*window, heights, 2),
-        (*window, heights, PILLAR_CUES),
-        (*window, len(CATEGORIES) + len(HEIGHT_BANDS_M) + 1),
+        (config.pyramid_channels[1], size // 8, size // 8),
+        (config.pyramid_channels[2], size // 16, size // 16),
+        (*cells, config.scene_channels),
+        cells,
+        (*cells, 2),
+        (*cells, heights, 2),
+        (*cells, heights, PILLAR_CUES),
+        (*cells, VOTE_CHANNELS),
     )
-    pooled = torch.zeros(len(CATEGORIES), IMAGE_STATISTICS + config.scene_channels)
-    return {
-        "image": (ImageStep(networks.image), image),
-        "map": (
-            MapStep(networks.map, networks.image.static_queries),
-            tuple(map(torch.zeros, map_shapes)),
-        ),
-        "short_term": (ShortTermStep(networks.short_term), (pooled,)),
+    map_inputs = tuple(zeros(1, *shape) for shape in map_shapes)
+    steps: dict[str, tuple[Step, tuple[Tensor, ...]]] = {
+        "image": (ImageStep(image), (rgb, zeros(RAY_CHANNELS, size // 8, size // 8))),
+        "map": (MapStep(networks.map, image.static_queries), map_inputs),
     }
+    if image.outlines:
+        pixels = zeros(labels, labels, config.pyramid_channels[0])
+        steps["outlines"] = OutlineStep(image.outlines), (rgb, pixels)
+    if isinstance(planner, BackbonePlanner):
+        example = rgb, zeros(*cells, len(CATEGORIES)), zeros(*cells, 2)
+        steps["planner_encoder"] = PlannerEncoderStep(planner), example
+    return steps | {"short_term": (ShortTermStep(planner), (zeros(planner.input_shape),))}
 
 
 def export_onnx(weights: Weights, folder: Path) -> None:

@@ -2,20 +2,26 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import save_file
 
 from scout.core.arrays import Array
-from scout.core.categories import CATEGORIES
 from scout.core.errors import InputError
 from scout.core.files import atomic_path, reading, shipped
 from scout.core.tensor_files import format_header, read_tensors
 from scout.networks.config import NetworkConfig
 
-_FORMAT, _VERSION = "scout-perception", 1
+_FORMAT, _VERSION = "scout-perception", 2
+
+
+def layered(name: str) -> str:
+    """A tensor's name in version 2, from version 1, where the map network was one layer."""
+    return re.sub(r"^map\.(?=spatial|temporal|norms|neighbours|update)", "map.layers.0.", name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,23 +32,28 @@ class Weights:
     @classmethod
     def load(cls, path: Path | None = None) -> "Weights":
         path = path or shipped("models") / "perception.safetensors"
-        tensors, metadata = read_tensors(path, _FORMAT, _VERSION)
+        tensors, metadata = read_tensors(path, _FORMAT, _VERSION, oldest=1)
+        if metadata["version"] == "1":
+            tensors = {layered(name): it for name, it in tensors.items()}
         with reading(path):
-            if tuple(json.loads(metadata["categories"])) != CATEGORIES:
-                raise InputError(f"{path}: its categories are not those of this release")
-            return cls(NetworkConfig.model_validate_json(metadata["config"]), tensors)
+            config = NetworkConfig.model_validate_json(metadata["config"])
+            for stored, known in zip_longest(json.loads(metadata["categories"]), config.categories):
+                if stored != known:
+                    raise InputError(f"{path}: its categories have {stored} in place of {known}")
+            return cls(config, tensors)
 
     def save(self, path: Path) -> None:
         """In half precision."""
         header = format_header(_FORMAT, _VERSION)
-        header |= {"config": self.config.model_dump_json(), "categories": json.dumps(CATEGORIES)}
+        header["config"] = self.config.model_dump_json()
+        header["categories"] = json.dumps(self.config.categories)
         halved = {
             name: it.astype(
                 np.float16 if it.dtype.kind == "f" and it.ndim > 1 else it.dtype, order="C"
             )
             for name, it in self.tensors.items()
         }
-        with atomic_path(path) as scratch:
+        with reading(path), atomic_path(path) as scratch:
             save_file(halved, scratch, header)
 
     def digest(self) -> str:

@@ -30,11 +30,9 @@ class DenseView:
         """(height, width, 3), in the base's frame."""
         return lift(self.depth_m, self.camera, self.viewpoint)
 
-    def category_counts(self, window: Window) -> Array:
-        """(rows, columns, categories): pixels in each cell. The held object isn't in any."""
-        counts = window.histogram(self.points, self.category, len(CATEGORIES))
-        counts[..., CATEGORY_INDEX[HELD]] = 0
-        return counts
+    def slots(self, window: Window) -> Array:
+        """(height, width): each pixel's slot of the window, or -1. The held object has none."""
+        return np.where(self.category == CATEGORY_INDEX[HELD], -1, window.slots_of(self.points))
 
 
 def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
@@ -42,8 +40,7 @@ def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
     pixels, inside = view.camera.project(window.pillars)
     size = np.array([view.camera.width, view.camera.height])
     columns, rows = np.moveaxis(np.clip(pixels, 0, size - 1).astype(int), -1, 0)
-    loose = view.category != CATEGORY_INDEX[HELD]
-    usable = inside & loose[rows, columns]
+    usable = inside & (view.category[rows, columns] != CATEGORY_INDEX[HELD])
     clearance_m = view.depth_m[rows, columns] - window.pillars[..., 2]
     cues = (
         usable,
@@ -52,11 +49,12 @@ def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
         2 * view.fits[rows, columns] - 1,
         view.category[rows, columns] == CATEGORY_INDEX[FLOOR],
     )
-    solid = view.points[loose]
-    bands = window.histogram(
-        solid, np.digitize(solid[:, 2], HEIGHT_BANDS_M), len(HEIGHT_BANDS_M) + 1
-    )
-    counts = np.concatenate([view.category_counts(window), bands], -1, dtype=np.float32)
+    slots, bands = view.slots(window), np.digitize(view.points[..., 2], HEIGHT_BANDS_M)
+    histograms = [
+        window.histogram(slots, view.category, len(CATEGORIES)),
+        window.histogram(slots, bands, len(HEIGHT_BANDS_M) + 1),
+    ]
+    counts = np.concatenate(histograms, -1, dtype=np.float32)
     fields = {
         "in_view": window.in_view,
         "centres": window.centres,

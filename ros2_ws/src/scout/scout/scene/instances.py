@@ -1,6 +1,6 @@
 """Splits a frame's pixels into object instances, and answers mask queries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import cv2
@@ -11,6 +11,7 @@ from scout.core.categories import CATEGORIES, CATEGORY_INDEX, CHANGED, FIRST_OBJ
 from scout.core.geometry import Camera, Point, transform_points
 from scout.core.scene import Detection
 from scout.scene.evidence import DenseView
+from scout.scene.outlines import enlarged
 from scout.scene.percept import Percept
 
 _MIN_PIXELS = 3
@@ -35,7 +36,7 @@ def sightings(percept: Percept) -> list[Sighting]:
     for category in np.flatnonzero(areas[FIRST_OBJECT:] >= _MIN_PIXELS) + FIRST_OBJECT:
         for indices in _instances((view.category == category) & (view.edge < _EDGE)):
             sample = indices[:: len(indices) // 24 + 1]
-            probabilities = percept.classify(pixels[sample]).mean(0)
+            probabilities = percept.classify(pixels[sample]).mean(0)[: len(CATEGORIES)]
             position, radius_m = _locate(view, sample)
             found += [
                 Sighting(
@@ -51,18 +52,17 @@ def sightings(percept: Percept) -> list[Sighting]:
 
 
 def detections(
-    percept: Percept, categories: Sequence[str], camera: Camera
+    percept: Percept, categories: Mapping[str, int], camera: Camera
 ) -> tuple[Detection, ...]:
-    """The pixels that best match the categories' queries, as masks of the camera's size."""
-    view, found = percept.view, []
-    each = percept.pixel_probabilities[..., [CATEGORY_INDEX[name] for name in categories]]
+    """The pixels that best match some categories' queries, as masks of the camera's size."""
+    view, names, found = percept.view, list(categories), []
+    each = percept.pixel_probabilities[..., list(categories.values())]
     likelihood = each.sum(-1)
     likely = likelihood > max(_POSSIBLE, 0.4 * likelihood.max())
     for indices in _instances(likely & (view.edge < _EDGE)):
-        shares = each.reshape(-1, len(categories))[indices].mean(0)
-        found.append(
-            _detection(view, indices, categories[shares.argmax()], float(shares.sum()), camera)
-        )
+        shares = each.reshape(-1, len(names))[indices].mean(0)
+        mask = _mask(view, indices, camera, percept.outlines())
+        found.append(_detection(view, indices, names[shares.argmax()], float(shares.sum()), mask))
     return tuple(
         sorted(
             found,
@@ -81,17 +81,22 @@ def changes(
     held = (before.category == CATEGORY_INDEX[HELD]) | (after.category == CATEGORY_INDEX[HELD])
     clear = cv2.dilate(held.view(np.uint8), np.ones((5, 5))) == 0
     moved = cv2.resize(changed.astype(np.float32), size, interpolation=cv2.INTER_AREA) > 0.3
-    return tuple(_detection(after, it, CHANGED, 1.0, camera) for it in _instances(moved & clear))
+    regions = _instances(moved & clear)
+    return tuple(_detection(after, it, CHANGED, 1.0, _mask(after, it, camera)) for it in regions)
 
 
 def _detection(
-    view: DenseView, indices: Array, category: str, score: float, camera: Camera
+    view: DenseView, indices: Array, category: str, score: float, mask: Mask
 ) -> Detection:
+    position = Point(*_locate(view, indices)[0].tolist())
+    return Detection(category, mask, position, score, float(view.reach.flat[indices].mean()))
+
+
+def _mask(view: DenseView, indices: Array, camera: Camera, shares: Array | None = None) -> Mask:
     small = np.zeros(view.category.shape, np.uint8)
     small.flat[indices] = 1
-    mask = cv2.resize(small, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST_EXACT)
-    position = Point(*_locate(view, indices)[0].tolist())
-    return Detection(category, mask > 0, position, score, float(view.reach.flat[indices].mean()))
+    mask = enlarged(small, shares, camera.width, camera.height) > 0
+    return mask if shares is None or mask.any() else _mask(view, indices, camera)
 
 
 def _usual_share(category: str) -> float:

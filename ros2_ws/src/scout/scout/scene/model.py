@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scout.core.action import Observation
-from scout.core.categories import CATEGORY_INDEX, CHANGED
+from scout.core.categories import CHANGED
 from scout.core.change import changed_blocks
 from scout.core.errors import InputError
 from scout.core.scene import Detection, SceneState
@@ -56,6 +56,13 @@ class NeuralSceneModel:
                 return ()
             changed = changed_blocks(before.rgb, latest.rgb)
             return changes(earlier.view, percept.view, changed, latest.camera)
-        if unknown := [name for name in categories if name not in CATEGORY_INDEX]:
+        known = self.perception.config.categories
+        if unknown := [name for name in categories if name not in known]:
             raise InputError(f"no such category: {', '.join(map(repr, unknown))}")
-        return detections(percept, categories, latest.camera) if categories else ()
+        asked = {name: known.index(name) for name in categories}
+        return detections(percept, asked, latest.camera) if asked else ()
+
+    @property
+    def percept(self) -> Percept:
+        """Of the latest frame."""
+        return self._frames[-1][1]

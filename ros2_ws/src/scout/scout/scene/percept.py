@@ -1,5 +1,6 @@
 """What perception makes of one frame, before any of it is remembered."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -7,7 +8,7 @@ from typing import Protocol
 from scipy.special import softmax
 
 from scout.core.action import Observation
-from scout.core.arrays import Array
+from scout.core.arrays import Array, Mask
 from scout.networks.config import NetworkConfig
 from scout.scene.evidence import DenseView
 from scout.scene.window import Window
@@ -22,7 +23,9 @@ class Percept:
     cell_features: Array  # (rows, columns, channels), for the window
     cell_categories: Array  # (rows, columns, categories) probabilities
     cell_fits: Array  # (rows, columns) probabilities
+    cell_hits: Mask  # (rows, columns): some pixel shows a surface there
     planner_features: Array
+    outlines: Callable[[], Array | None] = lambda: None  # `shares` for scene.outlines, if any
 
     @cached_property
     def pixel_probabilities(self) -> Array:

@@ -1,5 +1,7 @@
 """Learned perception: runs the image and map engines on a frame."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -15,27 +17,27 @@ from scout.scene.window import Window
 
 class NeuralPerception:
     def __init__(self, weights: Weights, threads: int = 1) -> None:
-        self.config = weights.config
+        self.config = config = weights.config
         self.image_engine = load_engine(weights, "image", threads)
         self.map_engine = load_engine(weights, "map", threads)
+        self._outliner = load_engine(weights, "outlines", threads) if config.outlines else None
+        self._encoder = config.planner_backbone and load_engine(weights, "planner_encoder", threads)
         self._query_bias = weights.tensors["image.static_queries.bias"]
 
-    def look(self, observation: Observation) -> tuple[DenseView, dict[str, Array]]:
-        """The dense predictions, and all of the image engine's outputs."""
+    def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
         size, labels = self.config.image_size, self.config.label_size
         camera, viewpoint = observation.camera, observation.viewpoint
         rays = ray_features(camera.resized(size // 8, size // 8), viewpoint)
-        out = self.image_engine.run(
-            {"rgb": cv2.resize(observation.rgb, (size, size)), "rays": rays}
-        )
-        planes = (out[name] for name in ("category", "depth_m", "edge", "reach", "fits"))
-        return DenseView(camera.resized(labels, labels), viewpoint, *planes), out
-
-    def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
-        view, image = self.look(observation)
+        image: dict[str, Array] = {"rgb": cv2.resize(observation.rgb, (size, size)), "rays": rays}
+        image |= self.image_engine.run(image)
+        planes = (image[name] for name in ("category", "depth_m", "edge", "reach", "fits"))
+        view = DenseView(camera.resized(labels, labels), viewpoint, *planes)
         cells = cell_evidence(view, window) | {"previous": previous}
-        inputs = {name: field[None] for name, field in cells.items()}
-        out = self.map_engine.run(inputs | {"fine": image["fine"], "coarse": image["coarse"]})
+        out = self.map_engine.run(image | {name: field[None] for name, field in cells.items()})
+        if self._encoder:
+            features = self._encoder.run(image | cells | out)["features"]
+        else:
+            features = np.hstack([image_statistics(view), out["pooled"]])
         return Percept(
             view=view,
             pixels=image["pixels"],
@@ -44,5 +46,7 @@ class NeuralPerception:
             cell_features=out["features"],
             cell_categories=out["categories"],
             cell_fits=out["fits"],
-            planner_features=np.hstack([image_statistics(view), out["pooled"]]),
+            cell_hits=np.any(cells["votes"], axis=-1),
+            planner_features=features,
+            outlines=cache(lambda: self._outliner.run(image)["shares"] if self._outliner else None),
         )

@@ -4,6 +4,7 @@ import numpy as np
 
 from scout.core.arrays import Array
 from scout.core.categories import FIRST_OBJECT
+from scout.core.grid import STEP_M
 from scout.core.scene import NEVER_SEEN_DM, SemanticGrid
 from scout.scene.percept import Percept
 from scout.scene.window import Window
@@ -25,18 +26,18 @@ class SemanticMap:
         return features
 
     def write(self, window: Window, percept: Percept) -> None:
-        """Only the cells in view change."""
-        seen = window.in_view
+        """Only the cells in view show a change."""
+        updated, seen = self._indices(window.cells[window.updated]), window.in_view
+        self._features[updated] = percept.cell_features[window.updated]
         cells = window.cells[seen]
         where = self._indices(cells)
-        self._features[where] = percept.cell_features[seen]
         probabilities = percept.cell_categories[seen]
         objects = probabilities[:, FIRST_OBJECT:]
         # An object outranks the wall or floor that shares its cell.
         category = np.where(
             objects.max(1) > 0.5, objects.argmax(1) + FIRST_OBJECT, probabilities.argmax(1)
         )
-        hit = percept.view.category_counts(window)[seen].any(-1)
+        hit = percept.cell_hits[seen]
         range_dm = np.where(hit, 10 * np.linalg.norm(window.centres[seen], axis=-1), NEVER_SEEN_DM)
         layers = (
             1 + 254 * percept.cell_fits[seen],
@@ -45,17 +46,22 @@ class SemanticMap:
             np.maximum(NEVER_SEEN_DM - range_dm, self._layers[where][:, 3]),
         )
         self._layers[where] = np.rint(np.stack(layers, -1))
-        known = np.vstack([self._explored, cells, window.cells[0, window.shape[1] // 2]])
+        known = np.vstack([self._explored, cells, window.own_cell])
+        self._indices(known)
         self._explored = np.array([known.min(0), known.max(0)])
 
     def grid(self) -> SemanticGrid:
-        (x_low, y_low), (x_high, y_high) = self._explored - self._corner
-        crop = self._layers[y_low : y_high + 1, x_low : x_high + 1]
-        fits, category, confidence, closeness = crop.transpose(2, 0, 1).copy()
-        first_column, first_row = self._explored[0].tolist()
-        return SemanticGrid(
-            self._cell_m, first_column, first_row, fits, category, confidence, ~closeness
+        """On the planners' lattice, whatever the size of the network's cells."""
+        low, high = np.rint(self._explored * self._cell_m / STEP_M).astype(int)
+        steps = (np.arange(low[axis], high[axis] + 1) for axis in (0, 1))
+        columns, rows = (
+            np.clip(np.rint(it * STEP_M / self._cell_m), *ends).astype(int) - corner
+            for it, ends, corner in zip(steps, self._explored.T, self._corner, strict=True)
         )
+        crop = self._layers[rows[:, None], columns]
+        fits, category, confidence, closeness = crop.transpose(2, 0, 1).copy()
+        first_column, first_row = low.tolist()
+        return SemanticGrid(STEP_M, first_column, first_row, fits, category, confidence, ~closeness)
 
     def _indices(self, cells: Array) -> tuple[Array, Array]:
         """Rows and columns of (..., 2) cells, after making room for them."""

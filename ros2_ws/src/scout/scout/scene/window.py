@@ -1,29 +1,40 @@
-"""The fixed-size patch of map cells in front of the camera: all that one frame may update."""
+"""The fixed-size patch of map cells that one frame may update."""
 
 from functools import cached_property
 
 import numpy as np
 
 from scout.core.arrays import Array, Mask
-from scout.core.geometry import Camera, Viewpoint, transform_points
+from scout.core.geometry import Camera, Pose2D, Viewpoint, transform_points
+from scout.core.grid import heading_of, yaw_of
 from scout.networks.config import NetworkConfig
 
 _EDGE_MARGIN_M = 0.2  # a cell this close to the view's edge has part of its pillar in view
+_SIGHT_M = 6.0
 
 
 class Window:
-    """Rows run ahead of the robot and columns to its left. Each slot is the nearest map cell."""
+    """Its slots are whole map cells, at any pose of the robot.
+
+    Rows run from the robot along the map's axis that is nearest its heading, and columns to the
+    left of that. The dense grid instead stays centred on the map's origin, with rows along x.
+    """
 
     def __init__(self, config: NetworkConfig, camera: Camera, viewpoint: Viewpoint) -> None:
         self._config, self._camera, self._viewpoint = config, camera, viewpoint
-        self.shape = (config.window_rows, config.window_columns)
+        self.shape = rows, columns = (config.window_rows, config.window_columns)
+        pose, cell_m = viewpoint.pose, config.cell_m
+        self.own_cell = x, y = round(pose.x / cell_m), round(pose.y / cell_m)
+        anchor = Pose2D(x * cell_m, y * cell_m, yaw_of(heading_of(pose)))
+        if config.dense_grid:
+            anchor = Pose2D(-(rows // 2) * cell_m, 0.0, 0.0)
         ahead, left = np.indices(self.shape)
-        slots = np.stack([ahead, left - self.shape[1] // 2, 0 * ahead], -1) * config.cell_m
-        world_from_base = viewpoint.pose.matrix()
-        nearest = np.rint(transform_points(world_from_base, slots) / config.cell_m)
-        self.cells: Array = nearest[..., :2].astype(int)  # (rows, columns, 2): x and y indices
-        centres = transform_points(np.linalg.inv(world_from_base), nearest * config.cell_m)
+        slots = np.stack([ahead, left - columns // 2, 0 * ahead], -1) * cell_m
+        in_map = np.rint(transform_points(anchor.matrix(), slots) / cell_m)
+        self.cells: Array = in_map[..., :2].astype(int)  # (rows, columns, 2): x and y indices
         # Rounded, so that the last bits of a yaw can't change what the network is given.
+        self._anchor_from_base = (np.linalg.inv(anchor.matrix()) @ pose.matrix()).round(6) + 0.0
+        centres = transform_points(np.linalg.inv(self._anchor_from_base), slots)
         self.centres: Array = centres[..., :2].round(6) + 0.0  # in the base's frame
 
     @cached_property
@@ -39,14 +50,26 @@ class Window:
         """(rows, columns)"""
         pulled_in = self.pillars.copy()
         pulled_in[..., 0] -= np.clip(pulled_in[..., 0], -_EDGE_MARGIN_M, _EDGE_MARGIN_M)
-        in_view: Mask = np.any(self._camera.project(pulled_in)[1], axis=-1)
+        near = np.linalg.norm(self.centres, axis=-1) < _SIGHT_M
+        in_view: Mask = np.any(self._camera.project(pulled_in)[1], axis=-1) & near
         return in_view
 
-    def histogram(self, points: Array, bins: Array, bin_count: int) -> Array:
-        """(rows, columns, bin_count): how many base-frame points fall in each slot's bins."""
+    @property
+    def updated(self) -> Mask:
+        """The cells whose features change."""
+        return self.in_view | self._config.dense_grid
+
+    def slots_of(self, points: Array) -> Array:
+        """The flat index of the slot under each of (..., 3) base-frame points, or -1."""
         rows, columns = self.shape
-        ahead = np.rint(points[..., 0] / self._config.cell_m).astype(int)
-        left = np.rint(points[..., 1] / self._config.cell_m).astype(int) + columns // 2
+        turn, shift = self._anchor_from_base[:2, :2], self._anchor_from_base[:2, 3]
+        local = np.rint((points[..., :2] @ turn.T + shift) / self._config.cell_m).astype(int)
+        ahead, left = local[..., 0], local[..., 1] + columns // 2
         inside = (ahead >= 0) & (ahead < rows) & (left >= 0) & (left < columns)
-        flat = ((ahead * columns + left) * bin_count + bins)[inside]
-        return np.bincount(flat, minlength=rows * columns * bin_count).reshape(rows, columns, -1)
+        return np.where(inside, ahead * columns + left, -1)
+
+    def histogram(self, slots: Array, bins: Array, bin_count: int) -> Array:
+        """(rows, columns, bin_count): how many points fall in each slot's bins."""
+        flat = (slots * bin_count + bins)[slots >= 0]
+        counts = np.bincount(flat, minlength=self.shape[0] * self.shape[1] * bin_count)
+        return counts.reshape(*self.shape, -1)

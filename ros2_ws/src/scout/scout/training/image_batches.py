@@ -2,50 +2,47 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
 
 from scout.core.arrays import Array
-from scout.core.categories import CATEGORIES
-from scout.networks.config import PIXEL_STRIDE
+from scout.networks.config import MAX_CATEGORIES, PIXEL_STRIDE
+from scout.scene.outlines import blocks_of, neighbourhoods
 from scout.scene.rays import ray_features
 from scout.training.config import ImageLoopConfig
-from scout.training.shards import Shard
+from scout.training.photometry import disguised
+from scout.training.shards import PICTURE, Shard
 
-_LABELS = ("category", "depth_m", "edge", "reach", "fits", "root_area")
+Sample = dict[str, Array]
+
+_LABELS = ("category", "held_category", "instance", "depth_m", "edge", "reach", "fits", "root_area")
 _BALANCE = 0.35  # 0 draws every category equally often, and 1 as often as frames show it
+_POSE_HIDDEN_SHARE = 0.12  # so that the same weights serve pictures from an unknown camera
+_PICTURE_SHARE = 0.5  # of the samples, when there are both users' pictures and rendered frames
+_REPEAT_WEIGHT = 0.4  # of a walk's frame against a still, as it is much like the one before
 
 
 class ImageBatches:
     def __init__(self, shards: Sequence[Shard], config: ImageLoopConfig) -> None:
         self._config = config
-        self._frames = [(shard, index) for shard in shards for index in range(len(shard))]
-        self._size = shards[0].columns["category"].shape[-1]
-        shown = np.array(
-            [
-                np.bincount(shard.columns["category"][index].ravel(), minlength=len(CATEGORIES)) > 3
-                for shard, index in self._frames
-            ]
-        )
-        self._showing = [np.flatnonzero(column) for column in shown.T]
-        weights = shown.sum(0) ** _BALANCE
-        self._category_odds = weights / weights.sum()
+        self._size = shards[0].image_size // PIXEL_STRIDE
+        frames = [(shard, index) for shard in shards for index in range(len(shard))]
+        pictures = [it for it in frames if _step(*it) == PICTURE]
+        rendered = [it for it in frames if _step(*it) != PICTURE]
+        self._pools = [_Pool(it) for it in (pictures, rendered) if it]
 
     def draw(self, rng: Generator) -> dict[str, Tensor]:
-        """`rgb`, `rays` and the labels. Every batch has about as many pixels."""
-        crop = self._config.crop_size // PIXEL_STRIDE
+        """Every batch has about as many pixels."""
+        crop = min(self._config.crop_size // PIXEL_STRIDE, self._size)
         size = self._size if rng.random() < self._config.whole_frame_share else crop
         count = max(round(self._config.batch * (crop / size) ** 2), 1)
-        samples = [self._sample(size, rng) for _ in range(count)]
-        batch = {key: torch.from_numpy(np.stack([it[key] for it in samples])) for key in samples[0]}
-        return batch | {name: batch[name].permute(0, 3, 1, 2).float() for name in ("rgb", "rays")}
+        return stacked([self._sample(size, rng) for _ in range(count)])
 
-    def _sample(self, size: int, rng: Generator) -> dict[str, Array]:
-        category = rng.choice(len(CATEGORIES), p=self._category_odds)
-        shard, index = self._frames[rng.choice(self._showing[category])]
+    def _sample(self, size: int, rng: Generator) -> Sample:
+        pool = self._pools[0 if rng.random() < _PICTURE_SHARE else -1]
+        shard, index, category = pool.draw(rng)
         centre = rng.choice(np.argwhere(shard.columns["category"][index] == category))
         corner = centre - rng.integers(size // 6, size - size // 6, 2)
         top, left = np.clip(corner, 0, self._size - size) // 2 * 2
@@ -58,13 +55,54 @@ class ImageBatches:
             )
             return plane[rows, columns][:, ::direction]
 
-        camera = shard.camera(index).resized(self._size // 2, self._size // 2)
-        rays = ray_features(camera, shard.viewpoint(index)).transpose(1, 2, 0)
-        sample = {name: cut(shard.columns[name][index]) for name in _LABELS}
-        return sample | {"rgb": _relit(cut(shard.rgb(index)), rng), "rays": cut(rays)}
+        whole = frame_sample(shard, index, posed=rng.random() > _POSE_HIDDEN_SHARE)
+        sample = {name: cut(it) if it.ndim else it for name, it in whole.items()}
+        return sample | {"rgb": disguised(sample["rgb"], sample["depth_m"], rng)}
 
 
-def _relit(rgb: Array, rng: Generator) -> Array:
-    levels = np.linspace(0, 1, 256)[:, None] ** rng.lognormal(0, 0.15)
-    curve = levels * rng.lognormal(0, 0.12) * rng.lognormal(0, 0.04, 3)
-    return cv2.LUT(np.ascontiguousarray(rgb), np.minimum(255 * curve, 255).astype(np.uint8)[None])
+class _Pool:
+    """Draws a category, then a frame that shows it."""
+
+    def __init__(self, frames: list[tuple[Shard, int]]) -> None:
+        self._frames = frames
+        planes = (shard.columns["category"][index].ravel() for shard, index in frames)
+        shown = np.array([np.bincount(it, minlength=MAX_CATEGORIES) > 1 for it in planes])
+        weights = np.array([_REPEAT_WEIGHT if _step(*it) >= 0 else 1.0 for it in frames])
+        self._showing = [np.flatnonzero(column) for column in shown.T]
+        self._totals = [np.cumsum(weights[it]) for it in self._showing]
+        odds = (weights @ shown) ** _BALANCE
+        self._category_odds = odds / odds.sum()
+
+    def draw(self, rng: Generator) -> tuple[Shard, int, int]:
+        category = rng.choice(MAX_CATEGORIES, p=self._category_odds)
+        totals = self._totals[category]
+        chosen = self._showing[category][np.searchsorted(totals, rng.uniform(0, totals[-1]))]
+        shard, index = self._frames[chosen]
+        return shard, index, category
+
+
+def _step(shard: Shard, index: int) -> int:
+    return int(shard.columns["walk_step"][index])
+
+
+def frame_sample(shard: Shard, index: int, posed: bool = True) -> Sample:
+    """One whole frame: the image network's inputs, and its labels."""
+    posed = posed and _step(shard, index) != PICTURE
+    camera = shard.camera(index).resized(shard.image_size // 8, shard.image_size // 8)
+    return {name: shard.columns[name][index] for name in _LABELS} | {
+        "rgb": shard.rgb(index),
+        "rays": posed * ray_features(camera, shard.viewpoint(index)).transpose(1, 2, 0),
+        "full_instance": shard.full_instance(index),
+        "posed": np.array(posed),
+    }
+
+
+def stacked(samples: Sequence[Sample]) -> dict[str, Tensor]:
+    """Adds the outlines' labels, for the `mixed` blocks: those with several objects around."""
+    arrays = {key: np.stack([it[key] for it in samples]) for key in samples[0]}
+    own = arrays.pop("instance")
+    around, pixels = neighbourhoods(own), blocks_of(arrays.pop("full_instance"))
+    arrays["mixed"] = mixed = (around != own[..., None]).any(-1)
+    arrays["same_object"] = pixels[mixed][:, :, None] == around[mixed][:, None]
+    batch = {name: torch.from_numpy(it) for name, it in arrays.items()}
+    return batch | {name: batch[name].permute(0, 3, 1, 2).float() for name in ("rgb", "rays")}

@@ -1,41 +1,41 @@
 """First stage: the backbone and the dense heads, on single frames."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from scout.core.categories import FIRST_OBJECT
-from scout.networks.image import DenseOutputs, ImageNetwork
-from scout.training.config import PerceptionConfig
+from scout.core.categories import CATEGORY_INDEX, FIRST_OBJECT, HELD
+from scout.core.errors import InputError
+from scout.networks.image import DenseOutputs, ImageFeatures, ImageNetwork
+from scout.training.config import ImageLoopConfig
 from scout.training.image_batches import ImageBatches
-from scout.training.loop import Losses, fit
+from scout.training.loop import Losses, Run, fit
 from scout.training.shards import Shard
-
-_FROZEN = ("conv1", "bn1", "layer1")  # ImageNet's edge filters serve, and cost most to train
 
 
 def train_image_network(
-    config: PerceptionConfig, shards: Sequence[Shard], checkpoint: Path
-) -> ImageNetwork:
-    torch.manual_seed(config.seed)
-    network = ImageNetwork(config.network, config.image.pretrained and not checkpoint.exists())
-    network.to(memory_format=torch.channels_last)
-    for name in _FROZEN:
-        network.backbone.get_submodule(name).requires_grad_(False).eval()
-    batches = ImageBatches(shards, config.image)
+    network: ImageNetwork, config: ImageLoopConfig, shards: Sequence[Shard], run: Run
+) -> None:
+    unfreeze(network, config.frozen)
+    batches = ImageBatches(shards, config)
 
     def losses_of(rng: Generator) -> Losses:
-        batch = batches.draw(rng)
-        with torch.autocast("cpu", torch.bfloat16):
-            _, outputs = network(batch["rgb"], batch["rays"])
-        return dense_losses(outputs, batch)
+        return image_losses(network, run.ranks.moved(batches.draw(rng)))[2]
 
-    fit(network, losses_of, config.image, checkpoint, config.seed)
-    return network.eval()
+    fit(network, losses_of, config, run, "image")
+
+
+def unfreeze(network: ImageNetwork, frozen: Sequence[str]) -> None:
+    """Readies all but the named modules for training."""
+    network.requires_grad_(True).train()
+    modules = dict(network.named_modules())
+    for name in frozen:
+        if name not in modules:
+            raise InputError(f"image.frozen: the image network has no module named {name!r}")
+        modules[name].requires_grad_(False).eval()
 
 
 def pixel_weights(root_area: Tensor) -> Tensor:
@@ -53,21 +53,49 @@ def binary_loss(logit: Tensor, label: Tensor) -> Tensor:
     )
 
 
-def dense_losses(outputs: DenseOutputs, batch: dict[str, Tensor]) -> Losses:
-    category, weights = batch["category"].long(), pixel_weights(batch["root_area"])
-    on_objects = weights * (category >= FIRST_OBJECT)
+def image_losses(
+    network: ImageNetwork, batch: dict[str, Tensor]
+) -> tuple[ImageFeatures, DenseOutputs, Losses]:
+    with torch.autocast(batch["rgb"].device.type, torch.bfloat16):
+        features, outputs = network(batch["rgb"], batch["rays"])
+        outlines = None
+        if network.outlines:
+            outlines = network.outlines(batch["rgb"], features.pixels, batch["mixed"])
+    weights = pixel_weights(batch["root_area"])
+    losses = _category_losses(outputs, batch, weights) | _geometry_losses(outputs, batch, weights)
+    if outlines is not None:
+        same = batch["same_object"]
+        right_share = (outlines.softmax(-1) * same).sum(-1)
+        counted = same.any(-1) * weights[batch["mixed"]][:, None].sqrt()
+        losses["outline"] = 2 * weighted_mean(-(right_share + 1e-5).log(), counted)
+    return features, outputs, losses
+
+
+def _category_losses(outputs: DenseOutputs, batch: dict[str, Tensor], weights: Tensor) -> Losses:
+    category, held = batch["category"].long(), batch["held_category"].long().flatten()
     logits = outputs.categories.permute(0, 2, 3, 1).flatten(0, 2).float()
     confusion = functional.cross_entropy(logits, category.flatten(), reduction="none")
-    depth_error = (outputs.log_depth - batch["depth_m"].float().clamp(0.1, 8).log()).abs()
-    floor_is_near = functional.interpolate(batch["rays"][:, 3:], scale_factor=2.0)[:, 0] < 0.5
+    # `Held` wins on the held object's pixels, and what it is comes second.
+    in_hand = held.nonzero()[:, 0]
+    others = logits[in_hand]
+    others[:, CATEGORY_INDEX[HELD]] = -torch.inf
+    mistaken = functional.cross_entropy(others, held[in_hand], reduction="none")
+    edges = binary_loss(outputs.edge, batch["edge"]) * (1 + 4 * batch["edge"])
     return {
         "category": weighted_mean(confusion, weights.flatten()),  # SCOUT eq. 6, as a softmax
-        "depth": 3 * weighted_mean(depth_error, weights.sqrt()),
-        "edge": 2
-        * weighted_mean(
-            binary_loss(outputs.edge, batch["edge"]) * (1 + 4 * batch["edge"]), on_objects
-        ),
+        "held": (mistaken * weights.flatten()[in_hand]).sum() / weights.sum(),
+        "edge": 2 * weighted_mean(edges, weights * (category >= FIRST_OBJECT)),
+    }
+
+
+def _geometry_losses(outputs: DenseOutputs, batch: dict[str, Tensor], weights: Tensor) -> Losses:
+    posed = batch["posed"][:, None, None]
+    depth_error = (outputs.log_depth - batch["depth_m"].float().clamp(0.1, 8).log()).abs()
+    on_objects = posed * weights * (batch["category"] >= FIRST_OBJECT)
+    floor_is_near = functional.interpolate(batch["rays"][:, 3:], scale_factor=2.0)[:, 0] < 0.5
+    misfits = binary_loss(outputs.fits, batch["fits"] / 255)
+    return {
+        "depth": 4 * weighted_mean(depth_error, posed * weights.sqrt()),
         "reach": 0.4 * weighted_mean(binary_loss(outputs.reach, batch["reach"]), on_objects),
-        "fits": 1.5
-        * weighted_mean(binary_loss(outputs.fits, batch["fits"] / 255), floor_is_near.float()),
+        "fits": 1.5 * weighted_mean(misfits, (posed & floor_is_near).float()),
     }

@@ -1,99 +1,123 @@
-"""A training loop that resumes after a kill."""
+"""A training loop that resumes after a kill, on any number of processes."""
 
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from safetensors.torch import save_file
+from tensorboardX import SummaryWriter
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from scout.core.files import atomic_path
-from scout.core.tensor_files import format_header, read_tensors
+from scout.training import checkpoints
 from scout.training.config import LoopConfig
+from scout.training.ranks import Ranks
 
 Losses = dict[str, Tensor]
 
-_FORMAT, _VERSION = "scout-training-state", 1
 _SAVE_EVERY_S = 120
+_CURVE_STEPS = 25
 _WARM_UP_STEPS = 100
-_DECAY_SHARE = 0.5
-_BACKBONE_RATE = 0.2  # pretrained layers learn more slowly
+_DECAY_SHARE = 0.6
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path  # for checkpoints, and TensorBoard's curves
+    seed: int = 0
+    settings: checkpoints.Settings = field(default_factory=dict)  # a resumed run must share them
+    ranks: Ranks = field(default_factory=lambda: Ranks(torch.device("cpu")))
 
 
 def fit(
     model: nn.Module,
     losses_of: Callable[[Generator], Losses],
     config: LoopConfig,
-    checkpoint: Path,
-    seed: int,
+    run: Run,
+    stage: str,
 ) -> None:
     """Minimises the sum of the losses. Each step draws its batch from a seed of its own."""
     trained = {name: it for name, it in model.named_parameters() if it.requires_grad}
-    groups = [
-        {
-            "params": [it for name, it in trained.items() if ("backbone" in name) == slow],
-            "rate": rate,
-        }
-        for slow, rate in ((True, _BACKBONE_RATE), (False, 1.0))
-    ]
-    optimizer = torch.optim.AdamW(groups, weight_decay=0.03, fused=True)
-    done = restore(model, checkpoint, optimizer) if checkpoint.exists() else 0
-    recent: Counter[str] = Counter()
-    saved_at, saved_step = time.monotonic(), done
+    optimizer, ranks = _optimizer(trained, config), run.ranks
+    path, done = run.folder / f"{stage}.safetensors", 0
+    if path.exists():
+        done = checkpoints.restore(path, model, optimizer, run.settings)
+    ranks.require_agreement(done, f"{path}: not every process sees it. Put it on a shared disk")
+    log, saved_at = _Log(run, stage, done), time.monotonic()
+    steps = range(done + 1, config.steps + 1)
     for step in tqdm(
-        range(done + 1, config.steps + 1),
-        checkpoint.stem,
-        config.steps,
-        initial=done,
-        mininterval=5,
+        steps, stage, config.steps, initial=done, mininterval=5, disable=not ranks.leads
     ):
         remaining = (config.steps - step + 1) / (_DECAY_SHARE * config.steps)
         for group in optimizer.param_groups:
-            group["lr"] = (
-                config.learning_rate * group["rate"] * min(step / _WARM_UP_STEPS, remaining, 1)
-            )
-        losses = losses_of(np.random.default_rng([seed, step]))
+            group["lr"] = group["peak"] * min(step / _WARM_UP_STEPS, remaining, 1)
+        losses = losses_of(np.random.default_rng([run.seed, step, ranks.rank]))
         optimizer.zero_grad()
-        torch.autograd.backward(list(losses.values()))
+        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        ranks.average([it.grad for it in trained.values() if it.grad is not None])
         nn.utils.clip_grad_norm_(trained.values(), 5.0, error_if_nonfinite=True, foreach=True)
         optimizer.step()
-        recent.update({name: loss.item() for name, loss in losses.items()})
-        if step == config.steps or time.monotonic() - saved_at > _SAVE_EVERY_S:
-            _save(model, optimizer, step, checkpoint)
-            means = (f"{name} {total / (step - saved_step):.3f}" for name, total in recent.items())
-            tqdm.write(f"step {step}: {', '.join(means)}")
-            recent, saved_at, saved_step = Counter(), time.monotonic(), step
+        last = step == config.steps
+        log.add(step, losses, last)
+        if ranks.leads and (last or time.monotonic() - saved_at > _SAVE_EVERY_S):
+            checkpoints.save(path, model, optimizer, step, run.settings)
+            log.show(step)
+            saved_at = time.monotonic()
+    ranks.follow_the_leader(model.buffers())
+    log.close()
 
 
-def restore(
-    model: nn.Module, checkpoint: Path, optimizer: torch.optim.Optimizer | None = None
-) -> int:
-    """Loads a checkpoint, and returns its step."""
-    arrays, metadata = read_tensors(checkpoint, _FORMAT, _VERSION)
-    tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
-    model.load_state_dict({name: tensors[name] for name in model.state_dict()})
-    for name, parameter in model.named_parameters():
-        moments = {
-            key.partition(":")[2]: it for key, it in tensors.items() if key.startswith(f"{name}:")
+def _optimizer(trained: dict[str, nn.Parameter], config: LoopConfig) -> torch.optim.Optimizer:
+    groups = [
+        {
+            "params": [it for name, it in trained.items() if ("backbone" in name) == slow],
+            "peak": config.learning_rate * (config.backbone_rate if slow else 1),
         }
-        if optimizer and moments:
-            # The fused optimiser needs its moments laid out in memory as the parameter is.
-            optimizer.state[parameter] = {
-                key: torch.empty_like(parameter).copy_(it) if it.dim() else it
-                for key, it in moments.items()
-            }
-    return int(metadata["step"])
+        for slow in (True, False)
+    ]
+    return torch.optim.AdamW(groups, weight_decay=0.03, fused=True)
 
 
-def _save(model: nn.Module, optimizer: torch.optim.Optimizer, step: int, path: Path) -> None:
-    tensors = dict(model.state_dict())
-    for name, parameter in model.named_parameters():
-        tensors |= {f"{name}:{key}": it for key, it in optimizer.state.get(parameter, {}).items()}
-    header = format_header(_FORMAT, _VERSION) | {"step": str(step)}
-    with atomic_path(path) as scratch:
-        save_file({name: it.contiguous() for name, it in tensors.items()}, scratch, header)
+class _Log:
+    """Mean losses, for TensorBoard and the terminal."""
+
+    def __init__(self, run: Run, stage: str, done: int) -> None:
+        self._stage, self._curves = stage, None
+        if run.ranks.leads:
+            self._curves = SummaryWriter(str(run.folder / "curves" / stage), purge_step=done + 1)
+        self._unplotted: list[dict[str, float]] = []
+        self._unshown: list[dict[str, float]] = []
+
+    def add(self, step: int, losses: Losses, last: bool) -> None:
+        if self._curves is None:
+            return
+        values = {name: loss.item() for name, loss in losses.items()}
+        self._unplotted.append(values)
+        self._unshown.append(values)
+        if last or step % _CURVE_STEPS == 0:
+            for name, mean in _taken_means(self._unplotted).items():
+                self._curves.add_scalar(f"{self._stage}/{name}", mean, step)
+
+    def show(self, step: int) -> None:
+        means = (f"{name} {mean:.3f}" for name, mean in _taken_means(self._unshown).items())
+        tqdm.write(f"step {step}: {', '.join(means)}", sys.stderr)
+        if self._curves:
+            self._curves.flush()
+
+    def close(self) -> None:
+        if self._curves:
+            self._curves.close()
+
+
+def _taken_means(rows: list[dict[str, float]]) -> dict[str, float]:
+    totals: Counter[str] = Counter()
+    for row in rows:
+        totals.update(row)
+    means = {name: total / len(rows) for name, total in totals.items()}
+    rows.clear()
+    return means

@@ -1,83 +1,144 @@
 """Second stage: the map, the mask queries and the short-term planner, on walks."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from functools import cache
 
+import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scout.networks.map import MapInputs, MapOutputs
+from scout.core.categories import FIRST_OBJECT
+from scout.core.errors import InputError
+from scout.networks.layers import MapInputs
+from scout.networks.map import MapOutputs
 from scout.networks.perception import PerceptionNetworks
-from scout.training.config import PerceptionConfig
-from scout.training.image_stage import binary_loss, weighted_mean
-from scout.training.loop import Losses, fit
-
-Walk = dict[str, Tensor]
+from scout.networks.short_term import BackbonePlanner
+from scout.training.config import MapLoopConfig, PerceptionConfig
+from scout.training.image_stage import binary_loss, image_losses, unfreeze, weighted_mean
+from scout.training.loop import Losses, Run, fit
+from scout.training.ranks import Ranks
+from scout.training.shards import Shard
+from scout.training.walks import Stretch, Walk, prepare_walk, stretches
 
 _NEAR_M = 0.8  # the robot is about to step on cells this near, so they count for more
 
 
 def train_map_networks(
-    networks: PerceptionNetworks, config: PerceptionConfig, walks: Sequence[Walk], checkpoint: Path
+    networks: PerceptionNetworks, config: PerceptionConfig, shards: Sequence[Shard], run: Run
 ) -> None:
-    networks.image.requires_grad_(False)
+    stage, ranks = config.map, run.ranks
+    pieces = stretches(shards, stage.length, stage.walks, config.seed)
+    if not pieces:
+        raise InputError(
+            f"no walk has {stage.length} frames: lower map.length, or set map.steps: 0"
+        )
+    pieces = pieces[ranks.rank % len(pieces) :: ranks.count]
+    networks.train()
+    unfreeze(networks.image, config.image.frozen if stage.joint else [""])
+
+    @cache
+    def stored(index: int) -> Walk:
+        return seen_walk(networks, pieces[index], ranks, np.random.default_rng([run.seed, index]))
 
     def losses_of(rng: Generator) -> Losses:
-        batch = batched([walks[index] for index in rng.integers(len(walks), size=config.map.batch)])
-        return joint_losses(networks, batch)
+        chosen = rng.integers(len(pieces), size=stage.batch).tolist()
+        if not stage.joint:
+            return joint_losses(networks, batched([stored(it) for it in chosen], ranks), stage)
+        walks, dense = [], []
+        for piece in (pieces[index] for index in chosen):
+            images = ranks.moved(piece.images())
+            features, outputs, losses = image_losses(networks.image, images)
+            walk = prepare_walk(config.network, piece, features, outputs, rng)
+            walks.append(walk | {"rgb": images["rgb"]})
+            dense.append(losses)
+        means = {f"image_{it}": torch.stack([row[it] for row in dense]).mean() for it in dense[0]}
+        return joint_losses(networks, batched(walks, ranks), stage) | means
 
-    fit(
-        nn.ModuleList([networks.map, networks.short_term]),
-        losses_of,
-        config.map,
-        checkpoint,
-        config.seed,
-    )
+    parts = {"map": networks.map, "short_term": networks.short_term}
+    fit(networks if stage.joint else nn.ModuleDict(parts), losses_of, stage, run, "map")
 
 
-def batched(walks: Sequence[Walk]) -> Walk:
+@torch.no_grad()
+def seen_walk(networks: PerceptionNetworks, piece: Stretch, ranks: Ranks, rng: Generator) -> Walk:
+    """A walk through the frozen image network, in half precision on the CPU."""
+    images = ranks.moved(piece.images())
+    with torch.autocast(ranks.device.type, torch.bfloat16):
+        features, outputs = networks.image(images["rgb"], images["rays"])
+    walk = prepare_walk(networks.config, piece, features, outputs, rng)
+    if isinstance(networks.short_term, BackbonePlanner):
+        walk["rgb"] = images["rgb"]
+    return {name: (it.half() if it.is_floating_point() else it).cpu() for name, it in walk.items()}
+
+
+def batched(walks: Sequence[Walk], ranks: Ranks) -> Walk:
     """(time, batch, ...)"""
-    batch = {name: torch.stack([walk[name] for walk in walks], 1) for name in walks[0]}
+    batch = ranks.moved({name: torch.stack([it[name] for it in walks], 1) for name in walks[0]})
     return {name: it.float() if it.is_floating_point() else it for name, it in batch.items()}
 
 
 def unroll(networks: PerceptionNetworks, batch: Walk) -> tuple[MapOutputs, Tensor]:
     """The map's outputs and the manipulability logits at every step, from an empty map."""
-    slots, channels = batch["slots"], networks.map.channels
-    table = torch.zeros(slots.shape[1], int(slots.max()) + 1, channels)
+    slots, channels = batch["slots"], networks.config.scene_channels
+    table = batch["fine"].new_zeros(slots.shape[1], int(slots.max()) + 1, channels)
+    # The compact map is too small to gain from bf16.
+    precision = torch.autocast(slots.device.type, torch.bfloat16, networks.config.dense_grid)
+    frames = zip(*(batch[it].unbind() for it in MapInputs._fields if it != "previous"), strict=True)
     steps = []
-    for time, window in enumerate(slots):
+    for window, (fine, coarse, *cells) in zip(slots, frames, strict=True):
         index = window.flatten(1)[..., None].expand(-1, -1, channels)
-        fields = {name: batch[name][time] for name in MapInputs._fields if name != "previous"}
-        steps.append(
-            networks.map(
-                MapInputs(previous=table.gather(1, index).view(*window.shape, -1), **fields)
-            )
-        )
-        table = table.scatter(1, index, steps[-1].features.flatten(1, 2))
+        previous = table.gather(1, index).view(*window.shape, -1)
+        with precision:
+            step = networks.map(MapInputs(fine, coarse, previous, *cells))
+        steps.append([it.float() for it in step])
+        table = table.scatter(1, index, steps[-1][0].flatten(1, 2))
     out = MapOutputs(*map(torch.stack, zip(*steps, strict=True)))
-    return out, networks.short_term(torch.cat([batch["statistics"], out.pooled], -1))
+    planner = networks.short_term
+    if not isinstance(planner, BackbonePlanner):
+        return out, planner(torch.cat([batch["statistics"], out.pooled], -1))
+    inputs = batch["rgb"], out.categories.detach().sigmoid(), batch["centres"]
+    with precision:
+        encoded = planner.encode(*(it.flatten(0, 1) for it in inputs))
+    return out, planner(encoded.float()).unflatten(0, slots.shape[:2])
 
 
-def joint_losses(networks: PerceptionNetworks, batch: Walk) -> Losses:
+def joint_losses(networks: PerceptionNetworks, batch: Walk, config: MapLoopConfig) -> Losses:
     """SCOUT eq. 7, with the planner's loss beside it."""
     out, manipulability = unroll(networks, batch)
-    static = networks.image.static_queries
-    similarity = batch["pixels"] @ (
-        static.weight.flatten(1) + out.query_offsets
-    ).mT + static.get_parameter("bias")
-    in_view, near = batch["in_view"], batch["centres"].norm(dim=-1) < _NEAR_M
+    labels, near = batch["cell_categories"], batch["centres"].norm(dim=-1) < _NEAR_M
+    counted = batch["in_view"]
+    if networks.config.dense_grid:  # where the network itself has to keep what is out of view
+        counted = counted.cummax(0).values
+    logits, truth = out.categories[counted > 0], labels[counted > 0]
+    misfits = binary_loss(out.fits, batch["cell_fits"])
     return {
-        "map": 0.3
-        * weighted_mean(
-            binary_loss(out.categories, batch["cell_categories"]).sum(-1), in_view
-        ),  # eq. 4
-        "fits": 4
-        * weighted_mean(binary_loss(out.fits, batch["cell_fits"]), in_view * (1 + 5 * near)),
-        "mask": functional.cross_entropy(
-            similarity.flatten(0, 2), batch["pixel_categories"].flatten().long()
-        ),
+        "map": 0.3 * binary_loss(logits, truth).sum() / max(len(logits), 1),  # eq. 4
+        "overlap": config.overlap_weight * _overlap_loss(logits, truth),
+        "fits": 4 * weighted_mean(misfits, counted * (1 + 5 * near)),
+        "mask": config.mask_weight * _mask_loss(networks, out, batch, config),
         "manipulability": 0.1 * binary_loss(manipulability, batch["manipulable"]).sum(-1).mean(),
     }
+
+
+def _overlap_loss(logits: Tensor, truth: Tensor) -> Tensor:
+    """One less the soft IoU, over the categories that occur. Both are (cells, categories)."""
+    observed = truth.any(-1)
+    said, true = logits[observed, FIRST_OBJECT:].sigmoid(), truth[observed, FIRST_OBJECT:]
+    shared = (said * true).sum(0)
+    return weighted_mean(
+        1 - shared / (said.sum(0) + true.sum(0) - shared + 1e-3), true.any(0) * 1.0
+    )
+
+
+def _mask_loss(
+    networks: PerceptionNetworks, out: MapOutputs, batch: Walk, config: MapLoopConfig
+) -> Tensor:
+    """SCOUT eq. 6, on a sample of the pixels."""
+    static = networks.image.static_queries
+    queries = static.weight.flatten(1) + out.query_offsets
+    similarity = (batch["pixels"] @ queries.mT + static.get_parameter("bias")).flatten(0, 2)
+    truth = batch["pixel_categories"].flatten().long()
+    if config.mask_loss == "softmax":
+        return functional.cross_entropy(similarity, truth)
+    return binary_loss(similarity, functional.one_hot(truth, similarity.shape[1])).sum(-1).mean()

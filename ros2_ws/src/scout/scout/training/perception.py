@@ -3,51 +3,81 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
-from tqdm import tqdm
 
+from scout.core.errors import InputError
+from scout.networks.config import NetworkConfig
 from scout.networks.perception import PerceptionNetworks
 from scout.runtime.weights import Weights
-from scout.scene.perception import NeuralPerception
+from scout.training.checkpoints import differences
 from scout.training.config import PerceptionConfig
 from scout.training.image_stage import train_image_network
-from scout.training.map_stage import Walk, train_map_networks
-from scout.training.shards import Shard, load_shards
-from scout.training.validation import image_figures, map_figures
-from scout.training.walks import prepare_walk
+from scout.training.loop import Run
+from scout.training.map_stage import train_map_networks
+from scout.training.ranks import Ranks
+from scout.training.shards import Shard, load_shards, require_size
+from scout.training.validation import held_out_figures
+
+# These add or drop whole modules. Any other setting changes what a weight means.
+_FREE_TO_CHANGE = frozenset(
+    """added_categories floor_prior outlines scene_queries spatial_attention
+    temporal_attention""".split()
+)
 
 
 def train_perception(
-    config: PerceptionConfig, frames: Path, checkpoints: Path, out: Path
+    config: PerceptionConfig,
+    frames: Sequence[Path],
+    checkpoints: Path,
+    out: Path,
+    ranks: Ranks,
+    start_from: Path | None = None,
 ) -> dict[str, float]:
-    """Resumes from `checkpoints`, writes the weights, and returns the held-out rooms' figures."""
-    shards, held_out = load_shards(frames / "train"), load_shards(frames / "held_out")
-    image = train_image_network(config, shards, checkpoints / "image.safetensors")
-    networks = PerceptionNetworks(config.network).eval()
-    networks.image.load_state_dict(image.state_dict())
-    # The second stage learns from the very engine that the robot runs.
-    perception = NeuralPerception(_weights(config, networks), torch.get_num_threads())
-    train_map_networks(
-        networks, config, _walks(perception, shards, config), checkpoints / "map.safetensors"
-    )
-    _weights(config, networks).save(out)
-    return image_figures(perception, held_out) | map_figures(
-        networks, _walks(perception, held_out, config)
-    )
+    """Resumes from `checkpoints`, writes the weights, and returns the held-out frames' figures."""
+    for folder in frames:
+        if not any(folder.glob("train/[!.]*.safetensors")):
+            raise InputError(f"{folder / 'train'} holds no frames: run `scout collect` first")
+    if not (config.map.steps or start_from):
+        raise InputError("this config leaves the map untrained, so it needs --start-from")
+    start = Weights.load(start_from) if start_from else None
+    shards, held_out = (load_shards([it / part for it in frames]) for part in ("train", "held_out"))
+    network = _with_categories_of(shards + held_out, start, config.network)
+    config = config.model_copy(update={"network": network})
+    torch.manual_seed(config.seed)
+    resumes = any(checkpoints.glob("[!.]*.safetensors"))
+    networks = PerceptionNetworks(network, config.image.pretrained and not (start or resumes))
+    if start:
+        _take_over(networks, start, str(start_from))
+    networks.to(ranks.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    settings = network.model_dump() | {"categories": network.categories}
+    run = Run(checkpoints, config.seed, settings | {"start": start and start.digest()}, ranks)
+    if config.image.steps:
+        train_image_network(networks.image, config.image, shards, run)
+    if config.map.steps:
+        train_map_networks(networks, config, shards, run)
+    if not ranks.leads:
+        return {}
+    Weights(network, networks.arrays()).save(out)
+    return held_out_figures(networks.eval(), held_out, config, ranks)
 
 
-def _weights(config: PerceptionConfig, networks: PerceptionNetworks) -> Weights:
-    return Weights(config.network, {name: it.numpy() for name, it in networks.state_dict().items()})
+def _with_categories_of(
+    shards: Sequence[Shard], start: Weights | None, network: NetworkConfig
+) -> NetworkConfig:
+    require_size(shards, network.image_size)
+    sources: list[NetworkConfig | Shard] = [*([start.config] if start else []), network, *shards]
+    added = tuple(dict.fromkeys(name for it in sources for name in it.added_categories))
+    for shard in shards:
+        shard.renumber(added)
+    return network.adding(added)
 
 
-def _walks(
-    perception: NeuralPerception, shards: Sequence[Shard], config: PerceptionConfig
-) -> list[Walk]:
-    rng = np.random.default_rng(config.seed)
-    walks = [(shard, frames) for shard in shards for frames in shard.walks()]
-    chosen = [walks[index] for index in rng.permutation(len(walks))[: config.map.walks]]
-    return [
-        prepare_walk(perception, shard, frames, rng)
-        for shard, frames in tqdm(chosen, "walks", mininterval=5)
-    ]
+def _take_over(networks: PerceptionNetworks, start: Weights, name: str) -> None:
+    """Modules and categories that `start` lacks stay as they were initialised."""
+    wanted = networks.config.model_dump(exclude=set(_FREE_TO_CHANGE))
+    if differing := differences(start.config.model_dump(mode="json"), wanted):
+        raise InputError(f"{name}: {differing}")
+    for key, tensor in networks.state_dict().items():
+        if key in start.tensors:
+            source = torch.from_numpy(start.tensors[key])
+            (tensor[: len(source)] if tensor.dim() else tensor).copy_(source)

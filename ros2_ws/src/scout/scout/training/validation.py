@@ -1,56 +1,50 @@
-"""Measures perception on frames from the train rooms that were held out."""
+"""Measures freshly trained networks on the frames that were held out."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 
-from scout.core.action import Observation
-from scout.core.arrays import Array
-from scout.core.categories import CATEGORIES, FIRST_OBJECT
 from scout.networks.perception import PerceptionNetworks
-from scout.scene.perception import NeuralPerception
-from scout.training.map_stage import Walk, batched, unroll
+from scout.training.config import PerceptionConfig
+from scout.training.image_batches import frame_sample, stacked
+from scout.training.map_stage import batched, seen_walk, unroll
+from scout.training.ranks import Ranks
 from scout.training.shards import Shard
+from scout.training.tallies import Overlaps
+from scout.training.walks import stretches
 
-
-def image_figures(perception: NeuralPerception, shards: Sequence[Shard]) -> dict[str, float]:
-    count = len(CATEGORIES)
-    confusion, depth_errors = np.zeros((count, count)), []
-    for shard in shards:
-        for index in range(len(shard)):
-            view, _ = perception.look(
-                Observation(0, shard.rgb(index), shard.camera(index), shard.viewpoint(index))
-            )
-            pairs = shard.columns["category"][index].astype(int) * count + view.category
-            confusion += np.bincount(pairs.ravel(), minlength=count**2).reshape(count, count)
-            depth_errors.append(np.abs(view.depth_m - shard.columns["depth_m"][index]).mean())
-    return {
-        "image_miou": _object_miou(confusion.diagonal(), confusion.sum(0), confusion.sum(1)),
-        "depth_error_m": float(np.mean(depth_errors)),
-    }
+_MOST_WALKS = 64
 
 
 @torch.no_grad()
-def map_figures(networks: PerceptionNetworks, walks: Sequence[Walk]) -> dict[str, float]:
-    batch = batched(walks)
-    out, manipulability = unroll(networks, batch)
-    observed = batch["cell_categories"].any(-1) & (batch["in_view"] > 0)
-    said, true = out.categories[observed] > 0, batch["cell_categories"][observed]
-    ahead = (..., 1, out.fits.shape[-1] // 2)
-    called_free = out.fits[ahead] > 0
-    usable, truly_usable = manipulability > 0, batch["manipulable"]
-    return {
-        "map_miou": _object_miou(*(it.sum(0).numpy() for it in (said & true, said, true))),
-        "free_ahead_precision": float(batch["cell_fits"][ahead][called_free].float().mean()),
-        "free_ahead_recall": float(called_free[batch["cell_fits"][ahead]].float().mean()),
-        "manipulability_f1": float(
-            2 * (usable & truly_usable).sum() / (usable.sum() + truly_usable.sum())
-        ),
-    }
+def held_out_figures(
+    networks: PerceptionNetworks, shards: Sequence[Shard], config: PerceptionConfig, ranks: Ranks
+) -> dict[str, float]:
+    """Empty if nothing was held out. The image's figure is at the dense heads' stride."""
+    figures = {"image_miou": _image_miou(networks, shards, ranks)} if shards else {}
+    cells, usable, rng = Overlaps(), Overlaps(), np.random.default_rng(0)
+    for piece in stretches(shards, config.map.length, _MOST_WALKS, config.seed):
+        batch = batched([seen_walk(networks, piece, ranks, rng)], ranks)
+        out, manipulability = unroll(networks, batch)
+        observed = batch["cell_categories"].any(-1) & (batch["in_view"] > 0)
+        pairs = (
+            (cells, out.categories[observed] > 0, batch["cell_categories"][observed]),
+            (usable, manipulability[:, 0] > 0, batch["manipulable"][:, 0]),
+        )
+        for tally, said, true in pairs:
+            tally.add_sets(said.cpu().numpy(), true.cpu().numpy())
+        figures |= {"map_miou": cells.miou(), "manipulability_f1": usable.f1()}
+    return figures
 
 
-def _object_miou(shared: Array, predicted: Array, true: Array) -> float:
-    """Over the object categories that occur in the labels."""
-    occurring = np.flatnonzero(true[FIRST_OBJECT:]) + FIRST_OBJECT
-    return float((shared / np.maximum(predicted + true - shared, 1))[occurring].mean())
+def _image_miou(networks: PerceptionNetworks, shards: Sequence[Shard], ranks: Ranks) -> float:
+    tally = Overlaps()
+    for shard in shards:
+        for index in range(len(shard)):
+            batch = ranks.moved(stacked([frame_sample(shard, index)]))
+            with torch.autocast(ranks.device.type, torch.bfloat16):
+                logits = networks.image(batch["rgb"], batch["rays"])[1].categories
+            said = logits[0].permute(1, 2, 0).argmax(-1).cpu().numpy()
+            tally.add_labels(said, shard.columns["category"][index])
+    return tally.miou()

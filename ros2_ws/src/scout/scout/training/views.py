@@ -14,7 +14,8 @@ from scout.core.action import Verb
 from scout.core.arrays import Array
 from scout.core.categories import CATEGORY_INDEX, CONTAINERS, FLOOR, LAMPS
 from scout.core.geometry import Viewpoint
-from scout.core.grid import CAMERA_HEIGHT_M, LOOK_RAD, STEP_M, after_motion, lattice_pose
+from scout.core.grid import LOOK_RAD, STEP_M, after_motion, lattice_pose
+from scout.training.rigs import ALFRED_RIG, Rig
 from scout.training.variety import choose
 from scout.worlds.simulator import Simulator
 from scout.worlds.thor.world import ThorWorld
@@ -35,7 +36,7 @@ def subjects(among: Sequence[Subject], count: int, rng: Generator) -> list[Subje
     return [known[index] for index in rng.choice(len(known), count, p=weights / weights.sum())]
 
 
-def stills(sim: Simulator, count: int, rng: Generator) -> Iterator[None]:
+def stills(sim: Simulator, count: int, rng: Generator, rig: Rig = ALFRED_RIG) -> Iterator[None]:
     """Yields with the simulator looking at one object after another."""
     containers = [thing for thing in sim.things if thing.category in CONTAINERS]
     holder = {inner: container for container in containers for inner in sim.contents(container)}
@@ -46,28 +47,33 @@ def stills(sim: Simulator, count: int, rng: Generator) -> Iterator[None]:
         if door:
             sim.set_open(door, True)
         with _sometimes_holding(sim, rng):
-            sim.teleport(facing(target.shape.corners.mean(0), sim.room.free_cells, rng))
+            sim.teleport(facing(target.shape.corners.mean(0), sim.room.free_cells, rng, rig))
             yield
         if door:
             sim.set_open(door, False)
 
 
-def walk(sim: Simulator, length: int, rng: Generator) -> Iterator[None]:
+def walk(sim: Simulator, length: int, rng: Generator, rig: Rig = ALFRED_RIG) -> Iterator[None]:
     with _sometimes_holding(sim, rng):
-        yield from wander(sim, sim.room.free_cells, length, rng)
+        yield from wander(sim, sim.room.free_cells, length, rng, rig)
 
 
 def wander(
-    world: Simulator | ThorWorld, free_cells: Cells, length: int, rng: Generator
+    world: Simulator | ThorWorld,
+    free_cells: Cells,
+    length: int,
+    rng: Generator,
+    rig: Rig = ALFRED_RIG,
 ) -> Iterator[None]:
     """Yields at each pose of a walk that, like the robot's, goes right up to the furniture."""
     tilt_rad = LOOK_RAD * int(rng.choice([2, 3, 3, 3, 3, 4]))
     pose = lattice_pose(*choose(rng, sorted(free_cells)), int(rng.integers(4)))
-    world.teleport(Viewpoint(pose, tilt_rad, CAMERA_HEIGHT_M))
+    here = Viewpoint(pose, tilt_rad, rig.height_m)
     turn = choose(rng, (Verb.ROTATE_LEFT, Verb.ROTATE_RIGHT))
     for _ in range(length):
+        world.teleport(rig.near(here.pose, here.tilt_rad, rng, turn_rad=math.pi / 4))
         yield
-        draw, here = rng.random(), world.viewpoint
+        draw = rng.random()
         if draw < 0.1:
             verb = Verb.LOOK_UP if here.tilt_rad > rng.uniform(0.2, 1.0) else Verb.LOOK_DOWN
         elif draw < 0.75 and world.can_stand(here.pose.advanced(STEP_M)):
@@ -75,7 +81,7 @@ def wander(
             turn = choose(rng, (Verb.ROTATE_LEFT, Verb.ROTATE_RIGHT))
         else:
             verb = turn
-        world.teleport(after_motion(here, verb))
+        here = after_motion(here, verb)
 
 
 @contextmanager
@@ -91,7 +97,7 @@ def _sometimes_holding(sim: Simulator, rng: Generator) -> Iterator[None]:
     sim.release(home)
 
 
-def facing(centre: Array, free_cells: Cells, rng: Generator) -> Viewpoint:
+def facing(centre: Array, free_cells: Cells, rng: Generator, rig: Rig = ALFRED_RIG) -> Viewpoint:
     cells = np.array(sorted(free_cells))
     offsets = centre[:2] - cells * STEP_M
     ranges = np.linalg.norm(offsets, axis=1)
@@ -102,9 +108,5 @@ def facing(centre: Array, free_cells: Cells, rng: Generator) -> Viewpoint:
     index = rng.choice(len(cells), p=weights / weights.sum())
     x, y = cells[index].tolist()
     pose = lattice_pose(x, y, int(headings[index]))
-    dip_rad = math.atan2(CAMERA_HEIGHT_M - centre[2], ranges[index]) + rng.uniform(-0.3, 0.4)
-    if rng.random() < 0.1:  # other robots: any yaw, tilt and camera height
-        return Viewpoint(pose.turned(rng.uniform(-0.4, 0.4)), dip_rad, rng.uniform(1.1, 1.7))
-    return Viewpoint(
-        pose, LOOK_RAD * int(np.clip(round(dip_rad / LOOK_RAD), -1, 4)), CAMERA_HEIGHT_M
-    )
+    dip_rad = math.atan2(rig.height_m - centre[2], ranges[index]) + rng.uniform(-0.3, 0.4)
+    return rig.near(pose, dip_rad, rng, turn_rad=0.4)

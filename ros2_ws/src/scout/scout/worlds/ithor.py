@@ -16,7 +16,9 @@ from scout.worlds.room import Placement, Scenario
 
 
 def episode_scenario(episode: Episode, alfred: Path, rooms: Path) -> Scenario:
-    loaded = _load(alfred, rooms, episode.room_name)
+    loaded = load_ithor_room(
+        rooms, episode.room_name, _free_cells(alfred, episode.room_name, STEP_M)
+    )
     setup = episode.setup()
     lowered = Pose2D().matrix(z=-loaded.floor_height_m)
     movables: dict[str, Placement] = {}
@@ -32,6 +34,8 @@ def episode_scenario(episode: Episode, alfred: Path, rooms: Path) -> Scenario:
 
 
 @lru_cache(maxsize=2)
-def _load(alfred: Path, rooms: Path, name: str) -> RoomFile:
-    loaded = load_room(rooms / f"{name}.glb", load_free_cells(alfred, name, STEP_M))
-    return dressed(corrected(loaded))
+def load_ithor_room(rooms: Path, name: str, free_cells: frozenset[tuple[int, int]]) -> RoomFile:
+    return dressed(corrected(load_room(rooms / f"{name}.glb", free_cells)))
+
+
+_free_cells = lru_cache(maxsize=2)(load_free_cells)

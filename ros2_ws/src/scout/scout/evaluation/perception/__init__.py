@@ -1,0 +1,1 @@
+"""Measures the scene model against the built-in simulator's truth."""

@@ -1,0 +1,44 @@
+import struct
+
+import pytest
+import torch
+from tensorboardX.proto.event_pb2 import Event
+
+from scout.core.errors import InputError
+from scout.training.config import LoopConfig
+from scout.training.loop import Run, fit
+
+
+def train(folder, steps, settings=None):
+    torch.manual_seed(0)
+    model = torch.nn.Linear(3, 1)
+
+    def losses_of(rng):
+        return {"square": model(torch.tensor(rng.normal(size=3)).float()).square().sum()}
+
+    config = LoopConfig(steps=steps, batch=1, learning_rate=1)
+    fit(model, losses_of, config, Run(folder, settings=settings or {}), "stage")
+    return model.weight
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path):
+    train(tmp_path / "broken", 5)
+    assert torch.equal(train(tmp_path / "broken", 10), train(tmp_path / "whole", 10))
+
+
+def test_a_checkpoint_of_other_settings_is_refused_by_name(tmp_path):
+    train(tmp_path, 1, {"cell_m": 0.25, "categories": ("Mug",)})
+    with pytest.raises(InputError, match=r"its cell_m is 0\.25, not 0\.2\b"):
+        train(tmp_path, 2, {"cell_m": 0.2, "categories": ("Mug",)})
+    with pytest.raises(InputError, match=r"its categories.*Cup"):
+        train(tmp_path, 2, {"cell_m": 0.25, "categories": ("Cup",)})
+
+
+def test_losses_are_written_for_tensorboard(tmp_path):
+    train(tmp_path, 60)
+    data, points = next((tmp_path / "curves/stage").iterdir()).read_bytes(), []
+    while data:
+        (size,) = struct.unpack_from("<Q", data)
+        event, data = Event.FromString(data[12 : 12 + size]), data[16 + size :]
+        points += [(event.step, it.tag) for it in event.summary.value]
+    assert points == [(step, "stage/square") for step in (25, 50, 60)]
