@@ -47,7 +47,7 @@ def evaluate(
         bool, typer.Option("--goal-only", help="Withhold the step-by-step text.")
     ] = False,
     oracle: Annotated[
-        str, typer.Option(help="For diagnosis: perception, language or both, with a comma.")
+        str, typer.Option(help="For diagnosis: perception, masks or language, with commas.")
     ] = "",
     expert: Annotated[
         bool, typer.Option("--expert", help="Replay the expert's plan, not the agent.")
