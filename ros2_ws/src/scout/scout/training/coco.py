@@ -8,7 +8,14 @@ from typing import Annotated, Any
 
 import numpy as np
 from pycocotools import mask as coco_mask
-from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    FiniteFloat,
+    NonNegativeInt,
+    StringConstraints,
+)
 
 from scout.core.arrays import Mask
 from scout.core.categories import CATEGORIES, CHANGED, HELD, OTHER
@@ -27,7 +34,11 @@ class _Image(BaseModel):
 
 class _Category(BaseModel):
     id: Id
-    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+    name: Annotated[
+        str,
+        StringConstraints(strip_whitespace=True, pattern=r"^\P{Cc}{1,60}$"),
+        AfterValidator(lambda it: " ".join(it.split())),
+    ]
 
 
 class _Runs(BaseModel):

@@ -98,6 +98,8 @@ def _restage(sim: Simulator, metadata: _Metadata, rooms: Path) -> None:
     )
     sim.reset(Scenario(loaded.room, tuple(movables), replace(start, pose=Pose2D())))
     sim.teleport(start)
+    for thing, placed in zip(sim.things[len(loaded.room.fixtures) :], movables, strict=True):
+        thing.move_to(placed.pose)  # Unity has settled it already, or it is held
     for found, pose in poses:
         alike = [it for it in sim.things if it.category == found.objectType]
         gaps_m = [np.linalg.norm((it.pose - pose)[:3, 3]) for it in alike]
