@@ -1,4 +1,5 @@
 # Parameters of the nodes, in any namespace. `ros2 param describe` explains each one.
+# A robot's own settings are in its robot file: see robots/.
 /**/bridge:
   ros__parameters:
     max_steps: 1000

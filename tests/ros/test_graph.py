@@ -1,19 +1,26 @@
 """The five nodes, over real DDS. These tests share one graph, as an evaluation's episodes do."""
 
 import math
+from contextlib import suppress
 
 import pytest
+from geometry_msgs.msg import PoseStamped
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState
+from rcl_interfaces.srv import DescribeParameters
 from scout_interfaces.action import ExecuteTask, Interact, Navigate
 from scout_interfaces.srv import QueryMask, Reset
 
 from scout.core.action import Result
 from scout.core.errors import InputError
+from scout.core.geometry import Pose2D
 from scout.core.goal import Instruction
 from scout.rollout.runner import LocalRunner
 from scout.rollout.tasks import TaskSpec
-from scout.ros import endpoints
+from scout.ros import endpoints, table
 from scout.ros.calls import ActionCall, ServiceCall
 from scout.ros.convert import geometry
+from scout.ros.endpoints import Endpoint
 from scout.ros.join import Latest
 from scout.ros.link import PeerError
 from scout.ros.runner import RosRunner
@@ -61,17 +68,81 @@ def test_the_simulator_refuses_a_task_that_it_cannot_load(graph, tmp_path):
         graph.client.load(TaskSpec(alfred=tmp_path, rooms=tmp_path, split="valid_unseen"))
 
 
-def test_a_running_task_gives_feedback_rejects_a_second_goal_and_can_be_cancelled(graph):
+def test_a_running_task_gives_feedback_yields_to_a_second_goal_and_can_be_cancelled(graph):
     goal = ExecuteTask.Goal(text=graph.client.load(TaskSpec()).text)
     execute = ActionCall(graph.link, endpoints.EXECUTE_TASK, TIMEOUT_S)
     feedback = []
-    handle = execute.send(goal, feedback.append)
-    with pytest.raises(PeerError, match="rejected"):
-        execute.send(goal)
+    first = execute.send(goal)
+    second = execute.send(goal, feedback.append)
+    assert execute.result(first, TIMEOUT_S).code == ExecuteTask.Result.PREEMPTED
     graph.link.wait(lambda: feedback, "feedback", TIMEOUT_S)
-    handle.cancel_goal_async()
-    assert execute.result(handle, TIMEOUT_S).code == ExecuteTask.Result.CANCELLED
+    second.cancel_goal_async()
+    assert execute.result(second, TIMEOUT_S).code == ExecuteTask.Result.CANCELLED
     assert feedback[0].index == 0 < feedback[0].count
+
+
+def test_rvizs_goal_pose_drives_the_robot(graph):
+    graph.client.load(TaskSpec(seed=3))
+    link, said, goal = graph.link, [], Pose2D(0.5, 0.0, math.pi / 2)
+    with link.scope():
+        link.subscribe(endpoints.SUBGOAL, lambda message: said.append(message.data))
+        send = link.node.create_publisher(PoseStamped, endpoints.GOAL_POSE.name, 1)
+        link.wait(send.get_subscription_count, "the policy", TIMEOUT_S)
+        while not any("drive to" in it or it == "arrived" for it in said):
+            send.publish(PoseStamped(header=geometry.header(0), pose=geometry.spatial_pose(goal)))
+            with suppress(PeerError):  # the policy may not have found this publisher yet
+                link.wait(lambda: "arrived" in said, "the arrival", 2)
+        link.wait(lambda: "arrived" in said, "the arrival", TIMEOUT_S)
+    assert geometry.pose_from_msg(call(graph, endpoints.GET_OUTCOME).outcome.pose) == goal
+
+
+def test_a_destination_beyond_the_walls_has_no_path(graph):
+    graph.client.load(TaskSpec())
+    goal = ExecuteTask.Goal(destination=[geometry.pose_to_msg(Pose2D(40.0))])
+    result = ActionCall(graph.link, endpoints.EXECUTE_TASK, TIMEOUT_S)(goal)
+    assert result.code == result.NO_PATH
+
+
+def test_parameters_have_descriptions_and_ranges(graph):
+    service = Endpoint("bridge/describe_parameters", DescribeParameters)
+    (it,) = call(graph, service, DescribeParameters.Request(names=["max_steps"])).descriptors
+    assert (it.description, it.integer_range[0].from_value) == ("Attempts in an episode.", 1)
+
+
+def test_every_node_reports_its_rates_and_latencies(graph):
+    graph.client.load(TaskSpec())
+    latest = {}
+    with graph.link.scope():
+        graph.link.subscribe(
+            endpoints.DIAGNOSTICS, lambda it: latest.update({s.name: s for s in it.status})
+        )
+        names = {f"{graph.nodes.namespace}/{node}" for node in table.NODES}
+        graph.link.wait(lambda: latest.keys() == names, "diagnostics", TIMEOUT_S)
+    status = latest[f"{graph.nodes.namespace}/bridge"]
+    assert status.level == status.OK
+    assert {"frames rate (Hz)", "frames mean latency (ms)"} <= {it.key for it in status.values}
+
+
+def test_a_deactivated_node_ends_its_goal_and_every_node_works_after_a_whole_cycle(graph, local):
+    def change(node, *transitions):
+        for transition in transitions:
+            request = ChangeState.Request(transition=Transition(label=transition))
+            assert call(graph, Endpoint(f"{node}/change_state", ChangeState), request).success
+
+    execute = ActionCall(graph.link, endpoints.EXECUTE_TASK, TIMEOUT_S)
+    goal = ExecuteTask.Goal(text=graph.client.load(TaskSpec()).text)
+    change("short_term_planner", "deactivate")
+    graph.client.load(TaskSpec())  # so the task waits for a node that isn't there
+    result = execute.send(goal).get_result_async()
+    change("switch_policy", "deactivate")
+    graph.link.wait(result.done, "the result", TIMEOUT_S)
+    assert result.result().result.code == ExecuteTask.Result.SHUT_DOWN
+
+    for node in table.NODES:
+        active = node not in ("switch_policy", "short_term_planner")
+        change(node, *["deactivate"] * active, "cleanup", "configure", "activate")
+    spec = TaskSpec(text="put a pencil on the bed")
+    assert graph.run(spec) == local.run(spec)
 
 
 @pytest.mark.parametrize(

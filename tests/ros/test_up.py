@@ -61,7 +61,9 @@ def test_a_task_that_runs_out_of_steps_exits_with_a_failure(params_file):
     assert process.returncode == 1
 
 
-@pytest.mark.parametrize("option", [("--task", "sing me a song"), ("--namespace", "9 lives")])
+@pytest.mark.parametrize(
+    "option", [("--task", "sing me a song"), ("--namespace", "9 lives"), ("--record", ".")]
+)
 def test_bad_input_gets_one_line(option):
     with scout_up("--once", *option) as process:
         assert finish(process).splitlines()[-1].startswith("scout: ")

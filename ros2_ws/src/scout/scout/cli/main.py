@@ -7,11 +7,14 @@ import typer
 from scout.cli.bench import bench
 from scout.cli.collect import collect
 from scout.cli.data import data
+from scout.cli.doctor import doctor
 from scout.cli.evaluate import evaluate
 from scout.cli.measure import measure
 from scout.cli.parse import parse
 from scout.cli.run import run
 from scout.cli.segment import segment
+from scout.cli.send import send
+from scout.cli.soak import soak
 from scout.cli.train import train
 from scout.cli.up import up
 from scout.core.errors import ScoutError
@@ -25,6 +28,9 @@ app = typer.Typer(
 )
 for command in (run, up, parse, bench, collect, data):
     app.command()(command)
+app.command()(send)
+app.command()(doctor)
+app.command()(soak)
 app.command("eval")(evaluate)
 app.add_typer(train, name="train")
 app.command()(segment)

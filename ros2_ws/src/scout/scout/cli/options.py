@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +24,10 @@ Ray = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Run on this Ray cluster: HOST:PORT, or auto."),
 ]
+Namespace = Annotated[str, typer.Option(help="SCOUT's namespace.")]
+Robot = Annotated[
+    str, typer.Option(help="A robot file, or an example's name: stretch or usb_base.")
+]
 World = Annotated[
     WorldName, typer.Option(case_sensitive=False, help="The built-in simulator, or AI2-THOR 2.1.0.")
 ]
@@ -33,3 +38,15 @@ ThorExecutable = Annotated[
     ),
 ]
 ThorTimeout = Annotated[float, typer.Option(help="Seconds that AI2-THOR gets to start or answer.")]
+
+
+class GraphWorldName(StrEnum):
+    BUILT_IN = "built-in"
+    THOR = "thor"
+    MOCK_ROBOT = "mock-robot"
+
+
+GraphWorld = Annotated[
+    GraphWorldName,
+    typer.Option(case_sensitive=False, help="A simulator on a grid, or a mock of a real robot."),
+]

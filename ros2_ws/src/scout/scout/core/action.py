@@ -60,6 +60,7 @@ class Outcome:
     status: Status
     stamp_ns: int
     viewpoint: Viewpoint
+    fixed_camera: bool = False  # it can't tilt
 
 
 class Result(StrEnum):
@@ -71,6 +72,7 @@ class Result(StrEnum):
     INTERACTION_FAILED = "interaction_failed"
     EPISODE_OVER = "episode_over"
     CANCELLED = "cancelled"
+    NO_PATH = "no_path"  # to a destination that the user gave
 
 
 @dataclass(frozen=True)

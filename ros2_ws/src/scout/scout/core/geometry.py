@@ -44,6 +44,12 @@ class Pose2D:
         """Along the floor."""
         return math.hypot(other.x - self.x, other.y - self.y)
 
+    def seen_from(self, origin: "Pose2D") -> "Pose2D":
+        """This pose in the frame of another."""
+        cos, sin = math.cos(origin.yaw_rad), math.sin(origin.yaw_rad)
+        x, y = self.x - origin.x, self.y - origin.y
+        return Pose2D(cos * x + sin * y, cos * y - sin * x, self.turned(-origin.yaw_rad).yaw_rad)
+
     def matrix(self, z: float = 0.0) -> Array:
         cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
         return np.array([[cos, -sin, 0, self.x], [sin, cos, 0, self.y], [0, 0, 1, z], [0, 0, 0, 1]])

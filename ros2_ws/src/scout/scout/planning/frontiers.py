@@ -30,6 +30,13 @@ def view_gains(lattice: Lattice, grid: SemanticGrid, looked_from: Mask) -> Array
     return np.stack([_spread(interest, wedge) for wedge in wedges]).round(3)
 
 
+def frontier_cells(grid: SemanticGrid) -> Mask:
+    """Unseen cells that border on floor seen to be free."""
+    seen = grid.seen_from_dm < NEVER_SEEN_DM
+    beside_floor: Mask = _spread(seen & (grid.fits > 127), np.ones((3, 3))) > 0.5
+    return ~seen & beside_floor
+
+
 def _spread(plane: Array, kernel: Array) -> Array:
     return cv2.filter2D(plane.astype(np.float64), -1, kernel, borderType=cv2.BORDER_CONSTANT)
 

@@ -66,7 +66,7 @@ class Body:
 
     def look(self, tilt: int) -> None:
         """Tilts as far towards `tilt` as the held object allows."""
-        while (change := tilt - self.stance.tilt) != 0:
+        while (change := tilt - self.stance.tilt) != 0 and not self.fixed_camera:
             goal = Stance(self.stance.pose, self.stance.tilt + (1 if change > 0 else -1))
             if goal in self._stuck_looks or not self._navigate(goal):
                 self._stuck_looks.add(goal)
@@ -161,7 +161,7 @@ class Body:
     def _record(self, outcome: Outcome) -> None:
         if outcome.status is Status.EPISODE_OVER:
             raise TaskEndedError(Result.EPISODE_OVER, "the limit on steps or failures was reached")
-        self._stamp_ns = outcome.stamp_ns
+        self._stamp_ns, self.fixed_camera = outcome.stamp_ns, outcome.fixed_camera
         self._viewpoint: Viewpoint = outcome.viewpoint
         self.stance = Stance(
             snapped(outcome.viewpoint.pose), round(outcome.viewpoint.tilt_rad / LOOK_RAD)

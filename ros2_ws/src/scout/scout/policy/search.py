@@ -50,7 +50,10 @@ class Search:
         tried: list[Pose2D] = self._looked_up_from if look_up else []
 
         def route() -> tuple[Pose2D, ...]:
-            seen = [] if look_up else [it.pose for it in body.stances if it.tilt == TRAVEL_TILT]
+            if body.fixed_camera:  # each pose has one view
+                seen = [it.pose for it in body.stances]
+            else:
+                seen = [] if look_up else [it.pose for it in body.stances if it.tilt == TRAVEL_TILT]
             return body.plan(None, avoided=[*tried, *seen])
 
         while True:

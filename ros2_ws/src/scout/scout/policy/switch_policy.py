@@ -5,10 +5,13 @@ from typing import Protocol
 
 from scout.core.action import Progress, Result, TaskReport
 from scout.core.errors import InputError
+from scout.core.geometry import Pose2D
 from scout.core.goal import Instruction, RankedGoal, Subgoal
+from scout.core.grid import snapped
 from scout.core.protocols import LongTermPlanner, Robot, SceneModel, ShortTermPlanner
 from scout.language.templates import subgoals
 from scout.policy.body import Body, Parts, TaskEndedError
+from scout.policy.errand import drive_to
 from scout.policy.finder import Finder
 from scout.policy.skills import Skills
 
@@ -50,6 +53,15 @@ class SwitchPolicy:
         except TaskEndedError as ending:
             return TaskReport(ending.result, str(ending))
         return TaskReport(Result.SUCCEEDED, "every subgoal is done")
+
+    def drive_to(self, pose: Pose2D, cancelled: Callable[[], bool] = lambda: False) -> TaskReport:
+        """Drives to the nearest pose on the planner's lattice."""
+        try:
+            if drive_to(Body(self._parts, cancelled), snapped(pose)):
+                return TaskReport(Result.SUCCEEDED, "arrived")
+        except TaskEndedError as ending:
+            return TaskReport(ending.result, str(ending))
+        return TaskReport(Result.NO_PATH, f"found no way to ({pose.x:.2f}, {pose.y:.2f})")
 
 
 class _ChangedMindError(Exception):

@@ -1,1 +1,1 @@
-"""Dead reckoning and judging what an action did."""
+"""The robot's side of the agent: dead reckoning on a grid, or real sensors, control and safety."""

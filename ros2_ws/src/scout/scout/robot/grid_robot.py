@@ -1,6 +1,5 @@
 """A robot that moves on ALFRED's grid, and knows only its frames and its own actions."""
 
-import math
 import time
 from collections.abc import Callable
 from typing import Protocol
@@ -14,13 +13,11 @@ from scout.core.grid import (
     LOOK_RAD,
     MOTIONS,
     START_TILT_RAD,
-    TURN_RAD,
     after_motion,
-    cell_of,
-    heading_of,
     snapped,
 )
 from scout.robot.judge import anything_changed, view_moved
+from scout.robot.steps import motion_towards
 
 
 class GridWorld(Protocol):
@@ -56,26 +53,13 @@ class GridRobot:
         return self._outcome(worked=True)
 
     def navigate(self, pose: Pose2D, tilt_rad: float) -> Outcome:
-        if not all(map(math.isfinite, (pose.x, pose.y, pose.yaw_rad, tilt_rad))):
-            raise InputError("the pose and the tilt must be finite")
-        verb = self._motion_towards(pose, tilt_rad)
+        verb = motion_towards(self._viewpoint, pose, tilt_rad)
         return self._attempt(Action(verb)) if verb else self.latest()
 
     def interact(self, action: Action) -> Outcome:
         if action.verb in MOTIONS:
             raise InputError(f"{action.verb} is a motion, not an interaction")
         return self._attempt(action)
-
-    def _motion_towards(self, pose: Pose2D, tilt_rad: float) -> Verb | None:
-        here = self._viewpoint
-        if looks := round((tilt_rad - here.tilt_rad) / LOOK_RAD):
-            return Verb.LOOK_DOWN if looks > 0 else Verb.LOOK_UP
-        elsewhere = cell_of(pose) != cell_of(here.pose)
-        bearing_rad = math.atan2(pose.y - here.pose.y, pose.x - here.pose.x)
-        wanted = round(bearing_rad / TURN_RAD) if elsewhere else heading_of(pose)
-        if turns := (wanted - heading_of(here.pose)) % 4:
-            return Verb.ROTATE_RIGHT if turns == 3 else Verb.ROTATE_LEFT
-        return Verb.MOVE_AHEAD if elsewhere else None
 
     def _attempt(self, action: Action) -> Outcome:
         before = self._world.image

@@ -20,7 +20,7 @@ _PANEL = 320
 _CAPTION_HEIGHT = 32
 _FRAMES_A_SECOND = 5
 _HUES = np.array([[(index * 67 % 180, 150, 225) for index in range(len(CATEGORIES))]], np.uint8)
-_COLORS = cv2.cvtColor(_HUES, cv2.COLOR_HSV2RGB)[0]
+CATEGORY_COLORS = cv2.cvtColor(_HUES, cv2.COLOR_HSV2RGB)[0]
 _UNKNOWN, _OBSTACLE, _FREE, _ROBOT = (40, 40, 46), (120, 120, 126), (238, 238, 238), (225, 30, 30)
 
 
@@ -73,7 +73,7 @@ def draw_map(grid: SemanticGrid, viewpoint: Viewpoint) -> Array:
     """x to the right and y up."""
     cells = np.where((grid.fits > 127)[..., None], _FREE, _OBSTACLE).astype(np.uint8)
     objects = (grid.category >= FIRST_OBJECT) & (grid.confidence > 127)
-    cells[objects] = _COLORS[grid.category[objects]]
+    cells[objects] = CATEGORY_COLORS[grid.category[objects]]
     cells[(grid.seen_from_dm == NEVER_SEEN_DM) & (grid.fits <= 127)] = _UNKNOWN
     side = max(*grid.fits.shape, 24)
     square = np.full((side, side, 3), _UNKNOWN, np.uint8)

@@ -1,7 +1,7 @@
 """The policy's four protocols, as clients of the other nodes."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from scout_interfaces.action import Navigate
@@ -25,7 +25,7 @@ class SceneClient:
     def __init__(self, link: Link, timeout_s: float) -> None:
         topics = (endpoints.SEMANTIC_MAP, endpoints.OBJECTS, endpoints.FEATURES)
         self._latest = Latest(link, topics, timeout_s)
-        self._query_mask = ServiceCall(link, endpoints.QUERY_MASK, timeout_s)
+        self._query_mask = ServiceCall(link, endpoints.QUERY_MASK, timeout_s, query=True)
 
     def wait_for(self, stamp_ns: int) -> None:
         self._latest.at(stamp_ns)
@@ -51,11 +51,17 @@ class SceneClient:
 class RobotClient:
     """Keeps lockstep: an attempt returns only once its frame is in the map."""
 
-    def __init__(self, link: Link, scene_client: SceneClient, timeout_s: float) -> None:
+    def __init__(
+        self,
+        link: Link,
+        scene_client: SceneClient,
+        timeout_s: float,
+        interrupted: Callable[[], object] = lambda: False,
+    ) -> None:
         self._scene = scene_client
-        self._get_outcome = ServiceCall(link, endpoints.GET_OUTCOME, timeout_s)
-        self._navigate = ActionCall(link, endpoints.NAVIGATE, timeout_s)
-        self._interact = ActionCall(link, endpoints.INTERACT, timeout_s)
+        self._get_outcome = ServiceCall(link, endpoints.GET_OUTCOME, timeout_s, query=True)
+        self._navigate = ActionCall(link, endpoints.NAVIGATE, timeout_s, interrupted)
+        self._interact = ActionCall(link, endpoints.INTERACT, timeout_s, interrupted)
         self._stamp_ns = 0
 
     def latest(self) -> Outcome:
@@ -79,7 +85,7 @@ class LongTermClient:
     def __init__(self, link: Link, timeout_s: float) -> None:
         self._link = link
         self._timeout_s = timeout_s
-        self._plan_path = ServiceCall(link, endpoints.PLAN_PATH, timeout_s)
+        self._plan_path = ServiceCall(link, endpoints.PLAN_PATH, timeout_s, query=True)
 
     def plan(self, request: PlanRequest) -> tuple[Pose2D, ...]:
         message = scene.plan_request_to_msg(request)

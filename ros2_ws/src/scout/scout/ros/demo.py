@@ -7,18 +7,27 @@ from scout.core.action import Progress, Result
 from scout.rollout.tasks import TaskSpec
 from scout.rollout.video import TaskVideo
 from scout.ros.link import Link
+from scout.ros.peers import wait_for_recorder
 from scout.ros.recorder import Recorder
 from scout.ros.task_client import TaskClient
 from scout.worlds.thor.settings import ThorSettings
 
 
 def present_task(
-    link: Link, spec: TaskSpec, video: Path | None, *, start: bool, thor: ThorSettings | None = None
+    link: Link,
+    spec: TaskSpec,
+    video: Path | None,
+    *,
+    start: bool,
+    thor: ThorSettings | None = None,
+    recorded: bool = False,
 ) -> bool:
     """Loads the task's room and, with `start`, has the task done. False if it then isn't."""
     film = TaskVideo(video) if video else None  # refuses a bad name before the wait
     client = TaskClient(link, thor)
     client.wait_for_graph()
+    if recorded:
+        wait_for_recorder(link)
     instruction = client.load(spec)
     if not start:
         _say(f"Ready. This room was made for: {instruction.text}")

@@ -1,5 +1,6 @@
 """An observation on the wire: an image, its calibration, and the camera's pose at its stamp."""
 
+import uuid
 from collections.abc import Callable
 from typing import Any
 
@@ -7,29 +8,38 @@ from scout.core.action import Observation
 from scout.core.errors import InputError
 from scout.ros import endpoints
 from scout.ros.convert import geometry, images
-from scout.ros.join import subscribe_joined
+from scout.ros.endpoints import Receivers
+from scout.ros.join import joiners
 from scout.ros.link import Link
 
-_JOINED = (endpoints.IMAGE, endpoints.CAMERA_INFO, endpoints.ODOMETRY, endpoints.JOINT_STATES)
+JOINED = (endpoints.IMAGE, endpoints.CAMERA_INFO, endpoints.ODOMETRY, endpoints.JOINT_STATES)
+
+OnFrame = Callable[[Observation, str], None]  # also gets the name of the frame's map
 
 
 class FramePublisher:
     def __init__(self, link: Link) -> None:
-        self._image, self._camera_info, self._odometry, self._joints = map(link.publisher, _JOINED)
+        self._vitals, self._run = link.vitals, uuid.uuid4().hex[:8]
+        self._image, self._camera_info, self._odometry, self._joints = map(link.publisher, JOINED)
         self._tf = link.publisher(endpoints.TF)
         link.publisher(endpoints.TF_STATIC)(geometry.static_transforms())
 
-    def publish(self, frame: Observation) -> None:
+    def publish(self, frame: Observation, map_number: int = 0) -> None:
+        """A frame with another `map_number`, or from another publisher, starts a new map."""
         stamp_ns, viewpoint = frame.stamp_ns, frame.viewpoint
         header = geometry.header(stamp_ns, geometry.OPTICAL_FRAME)
-        self._odometry(geometry.pose_to_odometry(viewpoint.pose, stamp_ns))
-        self._joints(geometry.viewpoint_to_joints(viewpoint, stamp_ns))
-        self._camera_info(images.camera_to_msg(frame.camera, header))
-        self._image(images.rgb_to_msg(frame.rgb, header))
-        self._tf(geometry.viewpoint_to_tf(viewpoint, stamp_ns))
+        joints = geometry.viewpoint_to_joints(viewpoint, stamp_ns)
+        # In the frame itself, since a call to `reset` could overtake frames or be overtaken.
+        joints.header.frame_id = f"map_{self._run}_{map_number}"
+        with self._vitals.timing("frames"):
+            self._odometry(geometry.pose_to_odometry(viewpoint.pose, stamp_ns))
+            self._joints(joints)
+            self._camera_info(images.camera_to_msg(frame.camera, header))
+            self._image(images.rgb_to_msg(frame.rgb, header))
+            self._tf(geometry.viewpoint_to_tf(viewpoint, stamp_ns))
 
 
-def subscribe_frames(link: Link, callback: Callable[[Observation], None], qos: Any = None) -> None:
+def frame_receivers(link: Link, callback: OnFrame, qos: Any = None) -> Receivers:
     """A malformed frame is logged and skipped."""
 
     def receive(image: Any, camera_info: Any, odometry: Any, joints: Any) -> None:
@@ -43,6 +53,12 @@ def subscribe_frames(link: Link, callback: Callable[[Observation], None], qos: A
         except InputError as error:
             link.node.get_logger().warning(f"Skipped a frame: {error}")
         else:
-            callback(frame)
+            callback(frame, joints.header.frame_id)
 
-    subscribe_joined(link, [topic._replace(qos=qos or topic.qos) for topic in _JOINED], receive)
+    topics = [topic._replace(qos=qos or topic.qos) for topic in JOINED]
+    return list(zip(topics, joiners(topics, receive), strict=True))
+
+
+def subscribe_frames(link: Link, callback: OnFrame, qos: Any = None) -> None:
+    for topic, receive in frame_receivers(link, callback, qos):
+        link.subscribe(topic, receive)

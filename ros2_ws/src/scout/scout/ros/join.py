@@ -8,9 +8,11 @@ from scout.ros.convert.geometry import stamp_of
 from scout.ros.endpoints import Topic
 from scout.ros.link import Link, PeerError
 
+_NEWER_GRACE_S = 5.0  # after a clock jumps back, the newer stamp is the older frame's
 
-def subscribe_joined(link: Link, topics: Sequence[Topic], callback: Callable[..., None]) -> None:
-    """Calls back with one message of each topic, once all have arrived with the same stamp."""
+
+def joiners(topics: Sequence[Topic], callback: Callable[..., None]) -> list[Callable[[Any], None]]:
+    """A receiver for each topic. Calls back once each has had a message with the same stamp."""
     waiting: dict[int, dict[int, Any]] = {}
     limit = 2 * max(topic.qos.depth for topic in topics)
 
@@ -22,10 +24,14 @@ def subscribe_joined(link: Link, topics: Sequence[Topic], callback: Callable[...
             del waiting[stamp_ns]
             callback(*(parts[index] for index in range(len(topics))))
         elif len(waiting) > limit:
-            del waiting[min(waiting)]
+            del waiting[next(iter(waiting))]
 
-    for index, topic in enumerate(topics):
-        link.subscribe(topic, partial(receive, index))
+    return [partial(receive, index) for index in range(len(topics))]
+
+
+def subscribe_joined(link: Link, topics: Sequence[Topic], callback: Callable[..., None]) -> None:
+    for topic, receive in zip(topics, joiners(topics, callback), strict=True):
+        link.subscribe(topic, receive)
 
 
 class Latest:
@@ -43,8 +49,11 @@ class Latest:
         """Waits for that frame's messages."""
         what = f"the latest frame's {self._names}"
         self._link.wait(lambda: self._stamp_ns >= stamp_ns, what, self._timeout_s)
-        if self._stamp_ns != stamp_ns:
-            raise PeerError(f"a newer frame is on {self._names}: something else moved the robot")
+        try:
+            self._link.wait(lambda: self._stamp_ns == stamp_ns, what, _NEWER_GRACE_S)
+        except PeerError:
+            why = f"a newer frame is on {self._names}: something else moved the robot"
+            raise PeerError(why) from None
         return self._messages
 
     def _receive(self, *messages: Any) -> None:

@@ -3,23 +3,33 @@
 import math
 import os
 import time
-from collections.abc import Callable, Sequence
-from typing import Any, NoReturn, Self, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NoReturn, Self
 
-from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
 from rclpy.context import Context
-from rclpy.exceptions import InvalidParameterTypeException
+from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
-from scout.core.errors import InputError, ScoutError
+from scout.core.errors import ScoutError
 from scout.core.files import shipped
 from scout.ros import signals
 from scout.ros.endpoints import Endpoint, Topic
+from scout.ros.managed_node import ManagedNode
+from scout.ros.vitals import Vitals
 
 _POLL_S = 0.1  # how soon a signal, a time limit or a newly found peer is noticed
-
-Value = TypeVar("Value", bound=bool | int | float | str)
+_FLUSH_S = 0.2
+# What a node makes -> the method that destroys one
+_ENTITIES = {
+    "publishers": "destroy_publisher",
+    "subscriptions": "destroy_subscription",
+    "clients": "destroy_client",
+    "services": "destroy_service",
+    "timers": "destroy_timer",
+}
 
 
 class PeerError(ScoutError):
@@ -39,16 +49,23 @@ class Link:
         *,
         args: Sequence[str] = (),
         watch: Callable[[], None] = lambda: None,
+        lifecycle: bool = False,
     ) -> None:
         # A variable of our own, since ROS's can't tell the user's choice from an install's default.
         discovery = os.environ.get("SCOUT_DISCOVERY_RANGE", "LOCALHOST")
         os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = discovery
         profiles = str(shipped("config") / "fastdds.xml")
         os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", profiles)
-        self._watch = watch
+        self._watches = [watch]
+        self.args, self.vitals = tuple(args), Vitals()
         self._context = Context()
         self._context.init(list(args))
-        self.node = Node(name, namespace=namespace, context=self._context)
+        self.node = (ManagedNode if lifecycle else Node)(
+            name,
+            namespace=namespace,
+            context=self._context,
+            automatically_declare_parameters_from_overrides=True,  # so that misspelt ones show
+        )
         self.executor = SingleThreadedExecutor(context=self._context)
         self.executor.add_node(self.node)
 
@@ -63,37 +80,65 @@ class Link:
     def now_ns(self) -> int:
         return int(self.node.get_clock().now().nanoseconds)
 
-    def parameter(self, name: str, default: Value, description: str) -> Value:
-        descriptor = ParameterDescriptor(description=description, read_only=True)
-        try:
-            value: Value = self.node.declare_parameter(name, default, descriptor).value
-        except InvalidParameterTypeException as error:
-            raise InputError(
-                f"parameter {name} must be of type {type(default).__name__}"
-            ) from error
-        return value
-
-    def positive_parameter(self, name: str, default: Value, description: str) -> Value:
-        value = self.parameter(name, default, description)
-        if not float(value) > 0:
-            raise InputError(f"parameter {name} must be above zero")
-        return value
-
     def publisher(self, topic: Topic) -> Callable[[Any], None]:
-        publish: Callable[[Any], None]
-        publish = self.node.create_publisher(topic.type, topic.name, topic.qos).publish
+        # Each event callback slows every spin, and only the robot's own topics can have other QoS.
+        events = PublisherEventCallbacks(use_default_callbacks=topic.foreign)
+        publish: Callable[[Any], None] = self.node.create_publisher(
+            topic.type, topic.name, topic.qos, event_callbacks=events
+        ).publish
         return publish
 
-    def subscribe(self, topic: Topic, callback: Callable[[Any], None]) -> None:
-        self.node.create_subscription(topic.type, topic.name, callback, topic.qos)
+    def subscribe(self, topic: Topic, callback: Callable[[Any], None], raw: bool = False) -> None:
+        events = SubscriptionEventCallbacks(use_default_callbacks=topic.foreign)
+        self.node.create_subscription(
+            topic.type, topic.name, callback, topic.qos, event_callbacks=events, raw=raw
+        )
 
     def serve(self, service: Endpoint, answer: Callable[[Any], Any]) -> None:
-        self.node.create_service(service.type, service.name, lambda request, _: answer(request))
+        def timed(request: Any, _: Any) -> Any:
+            with self.vitals.timing(service.name):
+                return answer(request)
+
+        self.node.create_service(service.type, service.name, timed)
+
+    def every(self, period_s: float, callback: Callable[[], None]) -> None:
+        """In real time, whatever ROS's clock does."""
+        self.node.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    @contextmanager
+    def watching(self, watch: Callable[[], None]) -> Iterator[None]:
+        self._watches.append(watch)
+        try:
+            yield
+        finally:
+            self._watches.remove(watch)
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """The topics, services, actions and timers that are made in the block end with it."""
+        node = self.node
+        older = [it for kind in (*_ENTITIES, "waitables") for it in getattr(node, kind)]
+        try:
+            yield
+        finally:
+            for kind, destroy in _ENTITIES.items():
+                for entity in [it for it in getattr(node, kind) if it not in older]:
+                    getattr(node, destroy)(entity)
+            for action in [it for it in node.waitables if it not in older]:
+                action.destroy()
+
+    def flush(self) -> None:
+        """Lets last words, such as a goal's result, get out. No watch cuts it short."""
+        deadline = time.monotonic() + _FLUSH_S
+        while time.monotonic() < deadline:
+            with signals.deferred():
+                self.executor.spin_once(_FLUSH_S / 10)
 
     def spin_once(self, timeout_s: float = _POLL_S) -> None:
         with signals.deferred():
             self.executor.spin_once(timeout_s)
-        self._watch()
+        for watch in self._watches:
+            watch()
 
     def spin(self) -> NoReturn:
         while True:

@@ -1,18 +1,15 @@
 """The life of a node's process: `python -m scout.ros.main NAME [--ros-args ...]`."""
 
-import ctypes
 import os
-import signal
 import sys
 import warnings
 from importlib import import_module
 from typing import NoReturn
 
 from scout.core.errors import ScoutError
-from scout.ros import signals
+from scout.ros import signals, table
 
 PARENT_VARIABLE = "SCOUT_PARENT_PID"  # set by a parent that the node must not outlive
-_PR_SET_PDEATHSIG = 1
 
 
 def main(name: str) -> NoReturn:
@@ -28,7 +25,7 @@ def main(name: str) -> NoReturn:
             from scout.ros.link import Link
 
             node = import_module(f"scout.ros.nodes.{name}")
-        with Link(name, args=sys.argv) as link:
+        with Link(name, args=sys.argv, lifecycle=name not in table.TOOLS) as link:
             status = node.run(link)
     except KeyboardInterrupt:
         status = 0
@@ -39,7 +36,7 @@ def main(name: str) -> NoReturn:
 
 def _follow_parent() -> None:
     if parent := os.environ.get(PARENT_VARIABLE):
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+        signals.end_with_parent()
         if os.getppid() != int(parent):
             raise KeyboardInterrupt
 

@@ -7,19 +7,26 @@ import subprocess
 import sys
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Self
 
 from scout.core.errors import InputError
-from scout.core.files import read_yaml, shipped
+from scout.core.files import shipped
 from scout.ros import table
 from scout.ros.link import PeerError
 from scout.ros.main import PARENT_VARIABLE
-from scout.worlds.thor.settings import ThorSettings, WorldName
+from scout.ros.parameters import check_params_file
 
 _GRACE_S = 10.0
 _NAMESPACE = re.compile(r"[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+
+
+def full_namespace(namespace: str) -> str:
+    name = namespace.strip("/")
+    if name and not _NAMESPACE.fullmatch(name):
+        raise InputError(f"'{namespace}' is not a ROS namespace: use letters, digits, _ and /")
+    return f"/{name}"
 
 
 class NodeProcesses:
@@ -27,33 +34,32 @@ class NodeProcesses:
 
     def __init__(
         self,
-        names: Sequence[str] = table.NODES,
+        nodes: table.Graph | Iterable[str] = table.NODES,
         namespace: str | None = None,
         params_file: Path | None = None,
-        thor: ThorSettings | None = None,
     ) -> None:
         if namespace is None:
             namespace = f"{table.NAMESPACE}_{uuid.uuid4().hex[:8]}"
-        self.namespace = "/" + namespace.strip("/")
-        if self.namespace != "/" and not _NAMESPACE.fullmatch(self.namespace[1:]):
-            raise InputError(f"'{namespace}' is not a ROS namespace: use letters, digits, _ and /")
-        params_file = params_file or shipped("config") / table.PARAMS_FILE
-        read_yaml(params_file)  # a bad file gets one message here, not one from each node
-        options = ["--ros-args", "-r", f"__ns:={self.namespace}", "--params-file", str(params_file)]
-        if thor:  # nodes ignore the parameters that they don't declare
-            values = WorldName.THOR, str(thor.executable or ""), float(thor.timeout_s)
-            for argument, value in zip(table.WORLD_ARGUMENTS, values, strict=True):
-                options += ["-p", f"{argument.name}:={json.dumps(value, ensure_ascii=False)}"]
-        self.children = {
-            name: subprocess.Popen(
-                [sys.executable, "-P", "-m", "scout.ros.main", name, *options],
-                env=os.environ | {PARENT_VARIABLE: str(os.getpid())},
-                stdin=subprocess.DEVNULL,
-                stdout=2,  # the command's standard output may be JSON
-                process_group=0,  # Ctrl-C in a Python that is still starting prints a traceback
-            )
-            for name in names
-        }
+        self.namespace = full_namespace(namespace)
+        self._params_file = params_file or shipped("config") / table.PARAMS_FILE
+        check_params_file(self._params_file)  # one message here, not one from each node
+        self._graph = nodes if isinstance(nodes, Mapping) else {name: {} for name in nodes}
+        self.children: dict[str, subprocess.Popen[bytes]] = {}
+        for name in self._graph:
+            self.start(name)
+
+    def start(self, name: str) -> None:
+        """Also restarts a node that has exited."""
+        options = ["-r", f"__ns:={self.namespace}", "--params-file", str(self._params_file)]
+        for key, value in self._graph.get(name, {}).items():
+            options += ["-p", f"{key}:={json.dumps(value, ensure_ascii=False)}"]
+        self.children[name] = subprocess.Popen(
+            [sys.executable, "-P", "-m", "scout.ros.main", name, "--ros-args", *options],
+            env=os.environ | {PARENT_VARIABLE: str(os.getpid())},
+            stdin=subprocess.DEVNULL,
+            stdout=2,  # the command's standard output may be JSON
+            process_group=0,  # Ctrl-C in a Python that is still starting prints a traceback
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -71,5 +77,5 @@ class NodeProcesses:
 
     def check(self) -> None:
         for name, child in self.children.items():
-            if child.poll() is not None:
+            if child.poll() is not None and name not in table.OPTIONAL:
                 raise PeerError(f"the node {name} exited with status {child.returncode}")

@@ -43,7 +43,7 @@ class Recorder:
         while self._frames:
             self._draw(self._frames.popleft())
 
-    def _on_frame(self, frame: Observation) -> None:
+    def _on_frame(self, frame: Observation, _: str) -> None:
         if self._frames:
             self._captions[self._frames[-1].stamp_ns] = self.caption
         self._frames.append(frame)

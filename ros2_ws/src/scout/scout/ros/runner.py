@@ -7,22 +7,30 @@ from typing import Self
 from scout.core.goal import Instruction
 from scout.rollout.session import Rollout
 from scout.rollout.tasks import TaskSpec
+from scout.ros import table
 from scout.ros.link import Link
 from scout.ros.processes import NodeProcesses
 from scout.ros.task_client import TaskClient
+from scout.ros.world import world_values
 from scout.worlds.thor.settings import ThorSettings
 
 
 class RosRunner:
     """Starts a graph of its own on entry, and keeps it for every episode."""
 
-    def __init__(self, params_file: Path | None = None, thor: ThorSettings | None = None) -> None:
+    def __init__(
+        self,
+        params_file: Path | None = None,
+        thor: ThorSettings | None = None,
+        graph: table.Graph | None = None,
+    ) -> None:
         self._params_file, self._thor = params_file, thor
+        self._graph = graph or table.simulation(world_values(thor))
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             self.nodes = stack.enter_context(
-                NodeProcesses(params_file=self._params_file, thor=self._thor)
+                NodeProcesses(self._graph, params_file=self._params_file)
             )
             self.link = stack.enter_context(
                 Link("runner", self.nodes.namespace, watch=self.nodes.check)

@@ -3,11 +3,18 @@
 `ros2 launch` reads this with ROS's own Python, so it imports only the standard library.
 """
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-NODES = ("bridge", "scene_model", "long_term_planner", "short_term_planner", "switch_policy")
+AGENT = ("scene_model", "long_term_planner", "short_term_planner", "switch_policy")
+NODES = ("bridge", *AGENT)
+TOOLS = ("task_sender", "bag_player", "bag_recorder", "viewer")  # the rest are lifecycle nodes
+OPTIONAL = ("viewer",)  # the graph goes on when these exit
 NAMESPACE = "scout"
 PARAMS_FILE = "scout.yaml"  # in config/
+MOCK_WORLD = "mock-robot"
+
+Graph = dict[str, dict[str, Any]]  # each node, and the parameters that the launcher gives it
 
 
 class Argument(NamedTuple):
@@ -31,7 +38,44 @@ TASK_ARGUMENTS = (
 
 # Launch arguments, which become parameters of `bridge`, and of `task_sender` too.
 WORLD_ARGUMENTS = (
-    Argument("world", "built-in", "The simulator: built-in, or thor for AI2-THOR 2.1.0."),
+    Argument("world", "built-in", "built-in, mock-robot, or thor for AI2-THOR 2.1.0."),
     Argument("thor_executable", "", "Unity's build. Empty reads SCOUT_THOR_EXECUTABLE."),
     Argument("thor_timeout_s", 60.0, "Seconds that AI2-THOR gets to start or answer."),
 )
+
+VIEW_ARGUMENTS = (
+    Argument("rviz", False, "Open RViz."),
+    Argument("record", "", "A new folder to record a bag in. Empty records none."),
+)
+ROBOT_ARGUMENT = Argument("robot", "", "A robot file, or an example's name: stretch or usb_base.")
+BAG_ARGUMENT = Argument("bag", "", "A bag to build the map from.")
+SIM_TIME_ARGUMENT = Argument("use_sim_time", False, "Take the time from /clock.")
+
+
+def simulation(world: Mapping[str, Any], real_time: bool = False) -> Graph:
+    """`world` has values for any of WORLD_ARGUMENTS."""
+    if str(world.get("world")).lower() != MOCK_WORLD:
+        return {"bridge": dict(world), **_agent()}
+    bridge = {"robot": "mock", "use_sim_time": True}
+    return {"mock_robot": {"real_time": real_time}, "hardware_bridge": bridge, **_agent()}
+
+
+def hardware(robot: str, use_sim_time: bool = False) -> Graph:
+    bridge = {"robot": robot, "use_sim_time": use_sim_time}
+    return {"hardware_bridge": bridge, "ask_person": {}, **_agent()}
+
+
+def replay() -> Graph:
+    """The nodes that a bag's frames are played to."""
+    return {"scene_model": {}}
+
+
+def views(rviz: bool, record: str) -> Graph:
+    graph: Graph = {"visualizer": {}} if rviz or record else {}
+    if record:
+        graph["bag_recorder"] = {"record": record}
+    return graph | ({"viewer": {}} if rviz else {})
+
+
+def _agent() -> Graph:
+    return {name: {} for name in AGENT}

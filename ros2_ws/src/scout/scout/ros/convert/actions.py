@@ -1,5 +1,6 @@
 """Attempts, tasks and how they end. A named code in a message has the name of its enum member."""
 
+import math
 from enum import Enum
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from scout_interfaces.action import ExecuteTask, Interact
 from scout.core.action import Action, Outcome, Result, Status, TaskReport, Verb
 from scout.core.errors import InputError
 from scout.core.geometry import Viewpoint
+from scout.robot.hazards import HaltError, Hazard
 from scout.ros.convert import geometry, images
 from scout.ros.link import PeerError
 
@@ -30,6 +32,8 @@ def interaction_from_msg(goal: Interact.Goal) -> Action:
         raise InputError(f"'{goal.verb}' is not one of {', '.join(verbs)}")
     mask = images.mask_from_msg(goal.mask) if goal.mask.encoding else None
     point = geometry.point_from_msg(goal.point[0]) if goal.point else None
+    if point and not all(map(math.isfinite, point)):
+        raise InputError("the point holds a number that is not finite")
     return Action(verbs[goal.verb], mask, goal.category, point)
 
 
@@ -40,14 +44,29 @@ def outcome_to_msg(outcome: Outcome) -> msg.Outcome:
         pose=geometry.pose_to_msg(outcome.viewpoint.pose),
         tilt_rad=float(outcome.viewpoint.tilt_rad),
         camera_height_m=float(outcome.viewpoint.height_m),
+        fixed_camera=outcome.fixed_camera,
     )
 
 
+def refusal(status: str, why: str) -> msg.Outcome:
+    """An outcome with no frame. `status` is the name of a code."""
+    return msg.Outcome(status=getattr(msg.Outcome, status), message=why)
+
+
+def error_to_msg(error: HaltError | InputError) -> msg.Outcome:
+    if isinstance(error, HaltError):
+        return refusal(error.hazard.name, error.why)
+    return refusal("INVALID_GOAL", str(error))
+
+
 def outcome_from_msg(message: msg.Outcome) -> Outcome:
+    for hazard in Hazard:
+        if message.status == getattr(message, hazard.name):
+            raise HaltError(hazard, message.message)
     status = _member(Status, message.status, message)
     pose = geometry.pose_from_msg(message.pose)
     viewpoint = Viewpoint(pose, message.tilt_rad, message.camera_height_m)
-    return Outcome(status, geometry.time_from_msg(message.stamp), viewpoint)
+    return Outcome(status, geometry.time_from_msg(message.stamp), viewpoint, message.fixed_camera)
 
 
 def report_to_msg(report: TaskReport) -> ExecuteTask.Result:

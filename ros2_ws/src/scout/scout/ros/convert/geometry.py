@@ -24,6 +24,7 @@ BASE_FRAME = "base_link"
 CAMERA_FRAME = "camera_link"
 OPTICAL_FRAME = "camera_optical"
 JOINTS = ("camera_lift", "camera_tilt")
+OPTICAL_AXES = geometry_msgs.Quaternion(x=-0.5, y=0.5, z=-0.5, w=0.5)
 
 
 def time_to_msg(stamp_ns: int) -> Time:
@@ -67,38 +68,39 @@ def _finite(*values: float) -> tuple[float, ...]:
 
 def pose_to_odometry(pose: Pose2D, stamp_ns: int) -> Odometry:
     odometry = Odometry(header=header(stamp_ns, ODOM_FRAME), child_frame_id=BASE_FRAME)
-    odometry.pose.pose = _spatial_pose(pose)
+    odometry.pose.pose = spatial_pose(pose)
     return odometry
 
 
 def path_to_msg(poses: Sequence[Pose2D], stamp_ns: int) -> Path:
     shared = header(stamp_ns)
-    stamped = [geometry_msgs.PoseStamped(header=shared, pose=_spatial_pose(p)) for p in poses]
+    stamped = [geometry_msgs.PoseStamped(header=shared, pose=spatial_pose(p)) for p in poses]
     return Path(header=shared, poses=stamped)
 
 
 def path_from_msg(message: Path) -> tuple[Pose2D, ...]:
-    return tuple(_planar_pose(stamped.pose) for stamped in message.poses)
+    return tuple(planar_pose(stamped.pose) for stamped in message.poses)
 
 
 def static_transforms() -> TFMessage:
     """The map is anchored where odometry starts, and the optical frame is REP 103's."""
-    optical = geometry_msgs.Quaternion(x=-0.5, y=0.5, z=-0.5, w=0.5)
     return TFMessage(
         transforms=[
-            _transform(header(0), ODOM_FRAME, Point(0, 0, 0), _rotation("z", 0)),
-            _transform(header(0, CAMERA_FRAME), OPTICAL_FRAME, Point(0, 0, 0), optical),
+            transform_to_msg(header(0), ODOM_FRAME, Point(0, 0, 0), rotation_about("z", 0)),
+            transform_to_msg(header(0, CAMERA_FRAME), OPTICAL_FRAME, Point(0, 0, 0), OPTICAL_AXES),
         ]
     )
 
 
 def viewpoint_to_tf(viewpoint: Viewpoint, stamp_ns: int) -> TFMessage:
     pose, mount = viewpoint.pose, Point(0, 0, viewpoint.height_m)
-    yaw, tilt = _rotation("z", pose.yaw_rad), _rotation("y", viewpoint.tilt_rad)
+    yaw, tilt = rotation_about("z", pose.yaw_rad), rotation_about("y", viewpoint.tilt_rad)
     return TFMessage(
         transforms=[
-            _transform(header(stamp_ns, ODOM_FRAME), BASE_FRAME, Point(pose.x, pose.y, 0), yaw),
-            _transform(header(stamp_ns, BASE_FRAME), CAMERA_FRAME, mount, tilt),
+            transform_to_msg(
+                header(stamp_ns, ODOM_FRAME), BASE_FRAME, Point(pose.x, pose.y, 0), yaw
+            ),
+            transform_to_msg(header(stamp_ns, BASE_FRAME), CAMERA_FRAME, mount, tilt),
         ]
     )
 
@@ -114,24 +116,24 @@ def viewpoint_from_msgs(odometry: Odometry, joints: JointState) -> Viewpoint:
     if not positions.keys() >= set(JOINTS):
         raise InputError(f"the joint state lacks {' or '.join(JOINTS)}")
     height_m, tilt_rad = _finite(*(positions[name] for name in JOINTS))
-    return Viewpoint(_planar_pose(odometry.pose.pose), tilt_rad, height_m)
+    return Viewpoint(planar_pose(odometry.pose.pose), tilt_rad, height_m)
 
 
-def _rotation(axis: str, angle_rad: float) -> geometry_msgs.Quaternion:
+def rotation_about(axis: str, angle_rad: float) -> geometry_msgs.Quaternion:
     return geometry_msgs.Quaternion(w=math.cos(angle_rad / 2), **{axis: math.sin(angle_rad / 2)})
 
 
-def _spatial_pose(pose: Pose2D) -> geometry_msgs.Pose:
+def spatial_pose(pose: Pose2D) -> geometry_msgs.Pose:
     position = point_to_msg(Point(pose.x, pose.y, 0))
-    return geometry_msgs.Pose(position=position, orientation=_rotation("z", pose.yaw_rad))
+    return geometry_msgs.Pose(position=position, orientation=rotation_about("z", pose.yaw_rad))
 
 
-def _planar_pose(pose: geometry_msgs.Pose) -> Pose2D:
+def planar_pose(pose: geometry_msgs.Pose) -> Pose2D:
     yaw_rad = 2 * math.atan2(pose.orientation.z, pose.orientation.w)
     return Pose2D(*_finite(pose.position.x, pose.position.y, yaw_rad))
 
 
-def _transform(
+def transform_to_msg(
     parent: Header, child: str, offset: Point, rotation: geometry_msgs.Quaternion
 ) -> geometry_msgs.TransformStamped:
     translation = geometry_msgs.Vector3(x=float(offset.x), y=float(offset.y), z=float(offset.z))

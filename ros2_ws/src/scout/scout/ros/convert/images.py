@@ -7,7 +7,9 @@ from std_msgs.msg import Header
 from scout.core.arrays import Bytes, Mask
 from scout.core.errors import InputError
 from scout.core.geometry import Camera
-from scout.ros.convert.arrays import from_field, to_field
+from scout.robot.lens import Lens
+from scout.robot.pixels import unpadded
+from scout.ros.convert.arrays import to_field
 
 _CHANNELS = {"rgb8": 3, "mono8": 1}
 _HALF_PIXEL = 0.5  # ROS puts pixel centres at whole numbers, and `Camera` at halves
@@ -67,8 +69,17 @@ def _decode(image: Image, encoding: str) -> Bytes:
     """(height, width, channels), without the padding that a row may end in."""
     if image.encoding != encoding:
         raise InputError(f"the image's encoding is '{image.encoding}', not '{encoding}'")
-    channels = _CHANNELS[encoding]
-    if not 0 < image.width * channels <= image.step or not image.height:
-        raise InputError("the image is empty, or wider than its step")
-    rows = from_field(image.data, image.height, image.step)[:, : image.width * channels]
-    return np.ascontiguousarray(rows).reshape(image.height, image.width, channels)
+    return np.ascontiguousarray(pixels_of(image))
+
+
+def pixels_of(image: Image) -> Bytes:
+    data = np.frombuffer(image.data, np.uint8)
+    return unpadded(data, image.width, image.height, image.step, image.encoding)
+
+
+def lens_from_msg(info: CameraInfo) -> Lens:
+    k, d = tuple(map(float, info.k)), tuple(map(float, info.d))
+    lens = Lens(info.width, info.height, k, info.distortion_model.lower() or "plumb_bob", d)
+    if info.roi.width not in (0, info.width) or info.roi.height not in (0, info.height):
+        raise InputError("the camera sends a region of interest, not its whole picture")
+    return lens

@@ -1,23 +1,23 @@
-"""The robot: here a simulator, whose truth leaves only through `sim/` services."""
+"""The robot on a grid: the built-in simulator, or AI2-THOR."""
 
 from collections.abc import Callable
-from contextlib import closing
-from functools import partial
 from typing import Any
 
-from rclpy.action import ActionServer
 from scout_interfaces import msg
-from scout_interfaces.srv import GetOutcome, GetScore, LoadTask
+from scout_interfaces.srv import GetOutcome, LoadTask
 
-from scout.alfred.conventions import MAX_STEPS
 from scout.core.action import Outcome
-from scout.core.errors import InputError, SetupError
+from scout.core.errors import InputError
 from scout.robot.grid_robot import GridRobot
 from scout.rollout.session import Session
 from scout.ros import endpoints
-from scout.ros.convert import actions, geometry, tasks
+from scout.ros.convert import actions, geometry
 from scout.ros.frames import FramePublisher
+from scout.ros.jobs import Job, serving
+from scout.ros.lifecycle import manage
 from scout.ros.link import Link
+from scout.ros.parameters import read_settings
+from scout.ros.sim_services import SimServices
 from scout.ros.world import chosen_thor
 from scout.worlds.thor.settings import WorldCrashError
 
@@ -27,20 +27,21 @@ _KEEP_RESULTS_S = 5
 
 class Bridge:
     def __init__(self, link: Link, session: Session) -> None:
-        self._session = session
-        self._robot = GridRobot(self._session, FramePublisher(link).publish, clock=link.now_ns)
-        self._loaded, self._crash = False, ""
-        for action, attempt in (
-            (endpoints.NAVIGATE, self._navigate),
-            (endpoints.INTERACT, self._interact),
-        ):
-            execute = partial(self._execute, action.type, attempt)
-            ActionServer(
-                link.node, action.type, action.name, execute, result_timeout=_KEEP_RESULTS_S
-            )
+        frames, self._episode = FramePublisher(link), 0
+        self._robot = GridRobot(session, lambda it: frames.publish(it, self._episode), link.now_ns)
+        self._sim = SimServices(link, session)
+        link.vitals.fault = lambda: self._sim.crash
         link.serve(endpoints.GET_OUTCOME, self._get_outcome)
-        link.serve(endpoints.GET_SCORE, self._get_score)
         link.serve(endpoints.LOAD_TASK, self._load_task)
+
+    def attempt(self, job: Job) -> None:
+        goal = job.goal
+        if job.action is endpoints.NAVIGATE:
+            job.feedback(activity="moving")
+            job.finish(self._outcome_of(lambda: self._navigate(goal)))
+        else:
+            job.feedback(activity=goal.verb)
+            job.finish(self._outcome_of(lambda: self._interact(goal)))
 
     def _navigate(self, goal: Any) -> Outcome:
         return self._robot.navigate(geometry.pose_from_msg(goal.pose), goal.tilt_rad)
@@ -48,52 +49,41 @@ class Bridge:
     def _interact(self, goal: Any) -> Outcome:
         return self._robot.interact(actions.interaction_from_msg(goal))
 
-    def _execute(self, action_type: Any, attempt: Callable[[Any], Outcome], handle: Any) -> Any:
-        outcome = self._outcome_of(lambda: attempt(handle.request))
-        if outcome.status == outcome.DONE:
-            handle.succeed()
-        else:
-            handle.abort()
-        return action_type.Result(outcome=outcome)
-
     def _get_outcome(self, _: GetOutcome.Request) -> GetOutcome.Response:
         return GetOutcome.Response(outcome=self._outcome_of(self._robot.latest))
 
     def _outcome_of(self, attempt: Callable[[], Outcome]) -> msg.Outcome:
-        if not self._loaded:
-            why = self._crash or "the simulator has no room yet"
-            return msg.Outcome(status=msg.Outcome.NOT_READY, message=why)
+        if not self._sim.loaded:
+            return actions.refusal("NOT_READY", self._sim.crash or "the simulator has no room yet")
         try:
             return actions.outcome_to_msg(attempt())
         except InputError as error:
-            return msg.Outcome(status=msg.Outcome.INVALID_GOAL, message=str(error))
+            return actions.error_to_msg(error)
         except WorldCrashError as crash:
-            self._loaded, self._crash = False, str(crash)
-            return msg.Outcome(status=msg.Outcome.NOT_READY, message=self._crash)
+            self._sim.note_crash(crash)
+            return actions.refusal("NOT_READY", str(crash))
 
     def _load_task(self, request: LoadTask.Request) -> LoadTask.Response:
-        try:
-            task = self._session.load(tasks.spec_from_msg(request))
-        except WorldCrashError as crash:
-            self._loaded, self._crash = False, str(crash)
-            return LoadTask.Response(code=LoadTask.Response.CRASHED, message=self._crash)
-        except (InputError, SetupError) as error:
-            return LoadTask.Response(code=LoadTask.Response.REFUSED, message=str(error))
-        self._robot.reset()
-        self._loaded, self._crash = True, ""
-        return LoadTask.Response(text=task.instruction.text, steps=list(task.instruction.steps))
-
-    def _get_score(self, _: GetScore.Request) -> GetScore.Response:
-        if self._crash:
-            return GetScore.Response(code=GetScore.Response.CRASHED, message=self._crash)
-        if not self._loaded:
-            return GetScore.Response(code=GetScore.Response.NO_TASK)
-        return tasks.score_to_msg(self._session.score(), self._session.trace())
+        reply = self._sim.load(request)
+        if reply.code == reply.OK:
+            self._episode += 1
+            self._robot.reset()
+        return reply
 
 
 def run(link: Link) -> None:
-    max_steps = link.positive_parameter("max_steps", MAX_STEPS, "Attempts before an episode ends.")
-    session = Session(max_steps, thor=chosen_thor(link), diagnose=True)
-    with closing(session.world):
-        Bridge(link, session)
-        link.spin()
+    settings = read_settings(link, "bridge")
+
+    def load() -> Session:
+        return Session(settings.max_steps, thor=chosen_thor(settings), diagnose=True)
+
+    manage(link, settings, load, _serve, unload=lambda session: session.world.close())
+
+
+def _serve(link: Link, session: Session) -> None:
+    bridge = Bridge(link, session)
+    with serving(link, (endpoints.NAVIGATE, endpoints.INTERACT), _KEEP_RESULTS_S) as jobs:
+        while True:
+            job = jobs.next()
+            with link.vitals.timing(job.action.name):
+                bridge.attempt(job)

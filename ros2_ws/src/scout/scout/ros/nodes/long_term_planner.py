@@ -7,7 +7,9 @@ from scout.core.errors import InputError
 from scout.planning.long_term import plan_path
 from scout.ros import endpoints
 from scout.ros.convert import geometry, scene
+from scout.ros.lifecycle import manage
 from scout.ros.link import Link
+from scout.ros.parameters import read_settings
 
 
 class LongTermPlannerNode:
@@ -36,5 +38,9 @@ class LongTermPlannerNode:
 
 
 def run(link: Link) -> None:
+    manage(link, read_settings(link, "long_term_planner"), lambda: None, _serve)
+
+
+def _serve(link: Link, _: None) -> None:
     LongTermPlannerNode(link)
     link.spin()

@@ -8,31 +8,49 @@ from scout.core.errors import InputError
 from scout.ros import endpoints
 from scout.ros.convert import geometry, images, scene
 from scout.ros.frames import subscribe_frames
+from scout.ros.lifecycle import manage
 from scout.ros.link import Link
+from scout.ros.parameters import read_settings
 from scout.scene.model import NeuralSceneModel
 
 
 class SceneModelNode:
-    def __init__(self, link: Link) -> None:
-        threads = link.positive_parameter("threads", 1, "CPU threads for the network.")
-        self._model = NeuralSceneModel.load(threads=threads)
+    """Its map outlasts a deactivation."""
+
+    def __init__(self, model: NeuralSceneModel) -> None:
+        self._model = model
         self._frame: Observation | None = None
-        self._since_ns = 0
+        self._map_name, self._since_ns = "", 0
+
+    def connect(self, link: Link) -> None:
+        self._vitals = link.vitals
         self._features = link.publisher(endpoints.FEATURES)
         self._semantic_map = link.publisher(endpoints.SEMANTIC_MAP)
         self._objects = link.publisher(endpoints.OBJECTS)
         self._occupancy_map = link.publisher(endpoints.OCCUPANCY_MAP)
         self._queried_mask = link.publisher(endpoints.QUERIED_MASK)
-        subscribe_frames(link, self._update)
+        subscribe_frames(link, self._receive)
         link.serve(endpoints.QUERY_MASK, self._query_mask)
         link.serve(endpoints.RESET, self._reset)
+        if self._frame:
+            self._publish(self._frame.stamp_ns)
+
+    def _receive(self, frame: Observation, map_name: str) -> None:
+        if map_name != self._map_name:
+            self._model.reset()
+            self._map_name, self._since_ns = map_name, 0
+        self._update(frame)
 
     def _update(self, frame: Observation) -> None:
         stamp_ns = frame.stamp_ns
         if stamp_ns < self._since_ns:
             return
         self._frame, self._since_ns = frame, stamp_ns + 1
-        self._model.update(frame)
+        with self._vitals.timing("frames"):
+            self._model.update(frame)
+            self._publish(stamp_ns)
+
+    def _publish(self, stamp_ns: int) -> None:
         state = self._model.state(stamp_ns)
         self._features(scene.features_to_msg(state.features, stamp_ns))
         self._semantic_map(scene.grid_to_msg(state.grid, stamp_ns))
@@ -64,5 +82,14 @@ class SceneModelNode:
 
 
 def run(link: Link) -> None:
-    SceneModelNode(link)
+    settings = read_settings(link, "scene_model")
+
+    def load() -> SceneModelNode:
+        return SceneModelNode(NeuralSceneModel.load(settings.threads, settings.weights_path))
+
+    manage(link, settings, load, _serve)
+
+
+def _serve(link: Link, node: SceneModelNode) -> None:
+    node.connect(link)
     link.spin()

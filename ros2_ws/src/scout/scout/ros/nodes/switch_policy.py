@@ -1,93 +1,97 @@
-"""Serves ExecuteTask, one goal at a time.
+"""Serves ExecuteTask, and takes RViz's "2D Goal Pose" as a task too."""
 
-The policy blocks on its peers, which a callback may not do. So the action's callback only hands
-the goal to the main loop, and the policy's waits keep serving cancel requests and new goals.
-"""
-
-from typing import Any
-
-from rclpy.action import ActionServer, CancelResponse, GoalResponse
-from rclpy.task import Future
+from geometry_msgs.msg import PoseStamped
+from rclpy.action import ActionClient
 from scout_interfaces.action import ExecuteTask
+from std_msgs.msg import String
 
-from scout.core.action import Progress
+from scout.core.action import Progress, TaskReport
+from scout.core.errors import InputError
 from scout.core.goal import Instruction
 from scout.language.parser import GoalParser
 from scout.policy.switch_policy import SwitchPolicy
+from scout.robot.hazards import HaltError
 from scout.ros import endpoints
 from scout.ros.clients import LongTermClient, RobotClient, SceneClient, ShortTermClient
-from scout.ros.convert import actions
+from scout.ros.convert import actions, geometry
+from scout.ros.jobs import Job, Jobs, serving
+from scout.ros.lifecycle import manage
 from scout.ros.link import Link, PeerError
+from scout.ros.parameters import read_settings
 
 
 class SwitchPolicyNode:
-    def __init__(self, link: Link) -> None:
-        timeout_s = link.positive_parameter(
-            "peer_timeout_s", 30.0, "How long to wait for another node before the task fails."
-        )
+    def __init__(self, link: Link, parser: GoalParser, jobs: Jobs, timeout_s: float) -> None:
+        self._jobs, self._logger = jobs, link.node.get_logger()
         scene = SceneClient(link, timeout_s)
         self._policy = SwitchPolicy(
-            RobotClient(link, scene, timeout_s),
+            RobotClient(link, scene, timeout_s, self._interrupted),
             scene,
             LongTermClient(link, timeout_s),
             ShortTermClient(link, timeout_s),
-            GoalParser.load(),
+            parser,
         )
-        self._link = link
-        self._busy = False
-        self._jobs: list[tuple[Any, Future]] = []
-        ActionServer(
-            link.node,
-            ExecuteTask,
-            endpoints.EXECUTE_TASK.name,
-            self._hand_over,
-            goal_callback=lambda _: GoalResponse.REJECT if self._busy else GoalResponse.ACCEPT,
-            handle_accepted_callback=self._accept,
-            cancel_callback=lambda _: CancelResponse.ACCEPT,
-        )
+        self._subgoal = link.publisher(endpoints.SUBGOAL)
+        self._own_action = ActionClient(link.node, ExecuteTask, endpoints.EXECUTE_TASK.name)
+        link.subscribe(endpoints.GOAL_POSE, self._send_destination)
 
-    def serve_one(self) -> None:
-        self._link.wait(lambda: self._jobs, "a task")
-        handle, finished = self._jobs.pop()
-        result = self._execute(handle)
-        if result.code == result.SUCCEEDED:
-            handle.succeed()
-        elif result.code == result.CANCELLED:
-            handle.canceled()
-        else:
-            handle.abort()
-        self._busy = False
-        finished.set_result(result)
-
-    def _accept(self, handle: Any) -> None:
-        self._busy = True
-        handle.execute()
-
-    async def _hand_over(self, handle: Any) -> ExecuteTask.Result:
-        finished = Future(executor=self._link.executor)
-        self._jobs.append((handle, finished))
-        return await finished
-
-    def _execute(self, handle: Any) -> ExecuteTask.Result:
-        def send_feedback(step: Progress) -> None:
-            handle.publish_feedback(
-                ExecuteTask.Feedback(subgoal=step.subgoal, index=step.index, count=step.count)
-            )
-
-        goal = handle.request
+    def perform(self, job: Job) -> None:
         try:
-            report = self._policy.execute(
-                Instruction(goal.text, tuple(goal.steps)),
-                best_guess=goal.best_guess,
-                on_progress=send_feedback,
-                cancelled=lambda: handle.is_cancel_requested,
-            )
+            result = actions.report_to_msg(self._execute(job))
+        except HaltError as halt:
+            result = ExecuteTask.Result(code=ExecuteTask.Result.HALTED, message=str(halt))
         except PeerError as error:
-            return ExecuteTask.Result(code=ExecuteTask.Result.PEER_FAILED, message=str(error))
-        return actions.report_to_msg(report)
+            result = ExecuteTask.Result(code=ExecuteTask.Result.PEER_FAILED, message=str(error))
+        except InputError as error:
+            result = ExecuteTask.Result(code=ExecuteTask.Result.NOT_UNDERSTOOD, message=str(error))
+        if result.code != result.SUCCEEDED and job.interruption:
+            self._subgoal(String(data=job.interruption.lower()))
+            job.end(job.interruption)
+        else:
+            self._subgoal(String(data=result.message))
+            job.finish(result)
+
+    def _execute(self, job: Job) -> TaskReport:
+        def tell(step: Progress) -> None:
+            job.feedback(subgoal=step.subgoal, index=step.index, count=step.count)
+            self._subgoal(String(data=str(step)))
+
+        goal = job.goal
+        if goal.destination:
+            pose = geometry.pose_from_msg(goal.destination[0])
+            tell(Progress(f"drive to ({pose.x:.2f}, {pose.y:.2f})", 0, 1))
+            return self._policy.drive_to(pose, self._interrupted)
+        return self._policy.execute(
+            Instruction(goal.text, tuple(goal.steps)),
+            best_guess=goal.best_guess,
+            on_progress=tell,
+            cancelled=self._interrupted,
+        )
+
+    def _interrupted(self) -> bool:
+        job = self._jobs.current()
+        return bool(job and job.interruption)
+
+    def _send_destination(self, message: PoseStamped) -> None:
+        try:
+            if message.header.frame_id != geometry.MAP_FRAME:
+                raise InputError(f"its frame is '{message.header.frame_id}', not map")
+            pose = geometry.pose_to_msg(geometry.planar_pose(message.pose))
+        except InputError as error:
+            self._logger.warning(f"Ignored a goal pose: {error}")
+        else:
+            self._own_action.send_goal_async(ExecuteTask.Goal(destination=[pose]))
 
 
 def run(link: Link) -> None:
-    node = SwitchPolicyNode(link)
-    while True:
-        node.serve_one()
+    settings = read_settings(link, "switch_policy")
+
+    def serve(link: Link, parser: GoalParser) -> None:
+        with serving(link, [endpoints.EXECUTE_TASK]) as jobs:
+            node = SwitchPolicyNode(link, parser, jobs, settings.peer_timeout_s)
+            while True:
+                job = jobs.next()
+                with link.vitals.timing(job.action.name):
+                    node.perform(job)
+
+    manage(link, settings, GoalParser.load, serve)

@@ -2,28 +2,34 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 from scout.rollout.tasks import TaskSpec
 from scout.ros.demo import present_task
 from scout.ros.link import Link
-from scout.ros.table import TASK_ARGUMENTS
+from scout.ros.parameters import read_settings
 from scout.ros.world import chosen_thor
 
 
 def run(link: Link) -> int:
-    values: dict[str, Any] = {item.name: link.parameter(*item) for item in TASK_ARGUMENTS}
+    given = read_settings(link, "task_sender")
     spec = TaskSpec(
-        seed=values["seed"],
-        text=values["task"],
-        alfred=_path(values["alfred"] or os.environ.get("SCOUT_ALFRED")),
-        rooms=_path(values["rooms"] or os.environ.get("SCOUT_ROOMS")),
-        split=values["split"],
-        episode=values["episode"],
-        room=_path(values["room"]),
+        seed=given.seed,
+        text=given.task,
+        alfred=_path(given.alfred or os.environ.get("SCOUT_ALFRED")),
+        rooms=_path(given.rooms or os.environ.get("SCOUT_ROOMS")),
+        split=given.split,
+        episode=given.episode,
+        room=_path(given.room),
     )
-    video, start = _path(values["video"]), values["autostart"]
-    return 0 if present_task(link, spec, video, start=start, thor=chosen_thor(link)) else 1
+    done = present_task(
+        link,
+        spec,
+        _path(given.video),
+        start=given.autostart,
+        thor=chosen_thor(given),
+        recorded=bool(given.record),
+    )
+    return 0 if done else 1
 
 
 def _path(text: str | None) -> Path | None:

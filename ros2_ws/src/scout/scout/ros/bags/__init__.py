@@ -1,0 +1,1 @@
+"""Recording rosbag2 bags, and building the map from them."""

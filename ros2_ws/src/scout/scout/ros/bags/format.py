@@ -1,0 +1,22 @@
+"""What SCOUT's own bags hold."""
+
+from pathlib import Path
+
+from scout.core.errors import InputError
+from scout.ros import endpoints
+from scout.ros.endpoints import Topic
+
+VERSION_KEY, VERSION = "scout_bag_version", "1"  # in the bag's custom data
+METADATA_FILE, METADATA_KEY = "metadata.yaml", "rosbag2_bagfile_information"
+TOPICS = tuple(
+    it
+    for it in vars(endpoints).values()
+    if isinstance(it, Topic) and it is not endpoints.FEATURES  # large, and made anew on replay
+)
+
+
+def new_bag_folder(name: str | Path) -> Path:
+    folder = Path(name).expanduser().absolute()
+    if folder.exists():
+        raise InputError(f"{folder} exists already: a bag needs a new folder")
+    return folder

@@ -1,0 +1,46 @@
+"""Which of the other nodes are running."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from rclpy.event_handler import SubscriptionEventCallbacks
+
+from scout.ros import endpoints
+from scout.ros.calls import STARTUP_S
+from scout.ros.link import Link
+
+
+def watch_nodes(link: Link, names: Iterable[str]) -> set[str]:
+    """The nodes that aren't active. The set stays up to date, to within `qos.ALIVE`'s lease."""
+    lost = set(names)
+
+    def update(name: str, event: Any) -> None:
+        (lost.discard if event.alive_count else lost.add)(name)
+
+    for name in lost:
+        topic = endpoints.alive(name)
+        events = SubscriptionEventCallbacks(
+            liveliness=partial(update, name), use_default_callbacks=False
+        )
+        link.node.create_subscription(
+            topic.type, topic.name, lambda _: None, topic.qos, event_callbacks=events
+        )
+    return lost
+
+
+def wait_for_nodes(link: Link, names: Iterable[str]) -> None:
+    for name in names:
+        topic = link.node.resolve_topic_name(endpoints.alive(name).name)
+        link.wait(partial(link.node.count_publishers, topic), f"the node {name}", STARTUP_S)
+
+
+def wait_for_recorder(link: Link) -> None:
+    """Ours or rosbag2's, so that the bag starts with the first frame."""
+    topic = link.node.resolve_topic_name(endpoints.IMAGE.name)
+
+    def listening() -> bool:
+        readers = link.node.get_subscriptions_info_by_topic(topic)
+        return any(it.node_name.endswith("_recorder") for it in readers)
+
+    link.wait(listening, "the bag's recorder", STARTUP_S)

@@ -1,0 +1,75 @@
+"""Every node's parameters."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, create_model
+
+from scout.alfred.conventions import MAX_STEPS
+from scout.core.settings import Settings
+from scout.robot.settings import RobotSettings
+from scout.ros import table
+
+
+def _with(base: type[Settings], *arguments: table.Argument) -> Any:
+    """Launch arguments as further fields."""
+    fields: dict[str, Any] = {
+        it.name: (type(it.default), Field(default=it.default, description=it.description))
+        for it in arguments
+    }
+    return create_model(base.__name__, __base__=base, **fields)
+
+
+class ManagedSettings(Settings):
+    autostart_node: bool = Field(
+        default=True, description="Configure and activate without being told to."
+    )
+
+
+class _GridSettings(ManagedSettings):
+    max_steps: int = Field(default=MAX_STEPS, ge=1, le=10**9, description="Attempts in an episode.")
+
+
+class NetworkSettings(ManagedSettings):
+    weights: str = Field(default="", description="Perception weights. Empty is the shipped ones.")
+
+    @property
+    def weights_path(self) -> Path | None:
+        return Path(self.weights).expanduser() if self.weights else None
+
+
+class SceneModelSettings(NetworkSettings):
+    threads: int = Field(default=1, ge=1, le=1024, description="CPU threads for the network.")
+
+
+class SwitchPolicySettings(ManagedSettings):
+    peer_timeout_s: float = Field(
+        default=30.0, ge=0.001, le=1e6, description="How long another node may be silent in a task."
+    )
+
+
+class MockRobotSettings(ManagedSettings):
+    real_time: bool = Field(default=False, description="Never run faster than the wall clock.")
+
+
+_RECORD = table.VIEW_ARGUMENTS[1]
+NODE_SETTINGS: dict[str, Any] = {
+    "bridge": _with(_GridSettings, *table.WORLD_ARGUMENTS),
+    "hardware_bridge": _with(ManagedSettings, table.ROBOT_ARGUMENT),
+    "mock_robot": MockRobotSettings,
+    "ask_person": ManagedSettings,
+    "scene_model": SceneModelSettings,
+    "long_term_planner": ManagedSettings,
+    "short_term_planner": NetworkSettings,
+    "switch_policy": SwitchPolicySettings,
+    "visualizer": ManagedSettings,
+    "task_sender": _with(Settings, *table.TASK_ARGUMENTS, *table.WORLD_ARGUMENTS, _RECORD),
+    "bag_player": _with(Settings, table.BAG_ARGUMENT, table.ROBOT_ARGUMENT, _RECORD),
+    "bag_recorder": _with(Settings, _RECORD),
+    "viewer": Settings,
+}
+
+
+def keys_of(node: str) -> list[str]:
+    models = [NODE_SETTINGS[node], *([RobotSettings] if node == "hardware_bridge" else [])]
+    return [name for model in models for name, _ in model.leaves()]
