@@ -18,7 +18,7 @@ from scout.core.geometry import Pose2D, Viewpoint, transform_points
 from scout.robot.camera_mapping import CameraMapping, level_view
 from scout.robot.denoise import steadied
 from scout.robot.lens import Lens, read_lens
-from scout.robot.pixels import decompress, to_rgb, unpadded
+from scout.robot.pixels import check_whole, decompress, to_rgb, unpadded
 from scout.robot.settings import CameraSettings, MountSettings
 from scout.robot.video_source import VideoSource
 from scout.worlds.mock_robot.webcam import Webcam
@@ -97,6 +97,9 @@ def test_a_truncated_compressed_image_is_refused(suffix):
     for length in (0, 10, len(data) // 2):
         with pytest.raises(InputError, match="not a whole"):
             decompress(data[:length])
+        with pytest.raises(InputError, match="not a whole"):
+            check_whole(data[:length])
+    check_whole(data + bytes(9999))
 
 
 def test_jpeg_noise_is_no_change_but_a_small_object_is():

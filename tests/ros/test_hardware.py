@@ -239,6 +239,16 @@ def test_a_second_goal_preempts_the_first(robot):
     assert robot.result_of(second).outcome.pose.yaw_rad == pytest.approx(-math.pi / 2, abs=0.1)
 
 
+def test_a_task_that_preempts_another_in_mid_turn_is_done(robot):
+    robot.arm()
+    execute = ActionCall(robot.link, endpoints.EXECUTE_TASK, TIMEOUT_S)
+    first = execute.send(ExecuteTask.Goal(text="put an apple in the fridge"))
+    robot.run_until(lambda: robot.velocity.turn_rad_s > 1.5)
+    second = execute.send(ExecuteTask.Goal(destination=[geometry.pose_to_msg(Pose2D(0, 0, 3.1))]))
+    assert robot.result_of(first).code == ExecuteTask.Result.PREEMPTED
+    assert robot.result_of(second).message == "arrived"
+
+
 def test_a_clock_that_jumps_back_disarms_and_starts_a_map_that_works(robot):
     handle = robot.start_turning()
     robot.now_ns -= 50 * 10**9
@@ -259,11 +269,24 @@ def test_with_no_arm_a_person_is_asked(robot):
     action = Action(Verb.PICK_UP, np.ones((300, 300), bool), "AlarmClock", Point(1, -0.5, 0.9))
     goal: Interact.Goal = actions.interaction_to_msg(action, 0)
     handle = ActionCall(robot.link, endpoints.INTERACT, TIMEOUT_S).send(goal)
-    robot.run_until(lambda: asked)
-    assert "pick up the alarm clock" in asked[0]
-    assert "1.0 m ahead of the robot, 0.5 m to its right" in asked[0]
+    robot.run_until(lambda: any(asked))
+    assert "pick up the alarm clock" in asked[-1]
+    assert "1.0 m ahead of the robot, 0.5 m to its right" in asked[-1]
     assert run_scout(robot, "send", "failed")[0] == 0
     assert robot.result_of(handle).outcome.status == Outcome.FAILED
+
+
+def test_a_goal_that_preempts_the_arm_withdraws_the_request(robot):
+    robot.arm()
+    robot.run_until(lambda: robot.call(endpoints.GET_OUTCOME).outcome.status == Outcome.DONE)
+    asked = [""]
+    robot.link.subscribe(endpoints.PERSON_REQUEST, lambda it: asked.append(it.data))
+    handle = ActionCall(robot.link, endpoints.INTERACT, TIMEOUT_S).send(
+        Interact.Goal(verb="OpenObject")
+    )
+    robot.run_until(lambda: asked[-1])
+    assert robot.result_of(robot.turn()).outcome.status == Outcome.DONE
+    assert (robot.result_of(handle).outcome.status, asked[-1]) == (Outcome.PREEMPTED, "")
 
 
 def run_scout(robot, *words):

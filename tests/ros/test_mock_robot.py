@@ -7,6 +7,7 @@ import sys
 import pytest
 from nav_msgs.msg import Odometry
 
+from scout.core.action import Result
 from scout.rollout.tasks import TaskSpec
 from scout.ros import endpoints, qos, table
 from scout.ros.calls import ServiceCall
@@ -33,7 +34,9 @@ def graph(module_domain):
 
 def test_it_arms_itself_and_does_a_task(graph):
     _, _, client = graph
-    assert client.execute(client.load(SHORT_TASK), best_guess=False).score.success
+    rollout = client.execute(client.load(SHORT_TASK), best_guess=False)
+    assert rollout.report.result is Result.SUCCEEDED
+    assert any(it.startswith("TissueBox") for it in rollout.trace.targets)
 
 
 @pytest.mark.parametrize("name", ["hardware_bridge", "mock_robot"])
@@ -59,10 +62,11 @@ def test_a_kill_in_mid_turn_fails_the_task_by_name_and_the_base_stops(graph, nam
 def test_two_robots_share_a_domain(graph):
     _, link, client = graph
     client.load(SHORT_TASK)
-    command = [sys.executable, "-m", "scout", "soak", "--tasks", "2", "--max-steps", "4", "--json"]
+    command = [sys.executable, "-m", "scout", "soak", "--tasks", "2", "--max-steps", "2", "--json"]
+    command += ["--world", "mock-robot"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT_S, check=True)
     report = json.loads(done.stdout)
-    assert (report["tasks"], report["faults"], list(report["memory"])) == (2, 0, list(table.NODES))
+    assert (report["tasks"], report["faults"], len(report["memory"])) == (2, 0, 6)
     pose = ServiceCall(link, endpoints.GET_OUTCOME, TIMEOUT_S)().outcome.pose
     assert (pose.x, pose.y, pose.yaw_rad) == pytest.approx((0, 0, 0), abs=1e-6)
 

@@ -84,3 +84,15 @@ def test_the_nodes_do_not_outlive_a_killed_command():
         read_until(process, "Serving /scout/execute_task")
         process.kill()
         finish(process)
+
+
+def test_rviz_gets_the_config_and_the_namespace_and_ends_with_the_graph(tmp_path, monkeypatch):
+    """With a script in rviz2's place, which holds the output pipe open for as long as it lives."""
+    (rviz := tmp_path / "rviz2").write_text('#!/bin/sh\necho rviz2 "$@"\nexec sleep 600\n')
+    rviz.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    with scout_up("--rviz", "--namespace", "r2") as process:
+        read_until(process, "scout.rviz --ros-args -r __ns:=/r2 -r /tf:=tf")
+        os.killpg(process.pid, signal.SIGINT)
+        finish(process)
+    assert process.returncode == 130

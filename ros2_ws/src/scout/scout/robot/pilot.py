@@ -1,6 +1,6 @@
 """A real robot's answer to the policy: one attempt at a time, and only while it is safe."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from scout.core.action import Action, Observation, Outcome, Status, Verb
@@ -8,7 +8,7 @@ from scout.core.errors import InputError
 from scout.core.geometry import Point, Pose2D, Viewpoint, wrap_angle
 from scout.core.grid import LOOK_RAD, after_motion, snapped
 from scout.core.scene import SemanticGrid
-from scout.robot.base_control import STILL
+from scout.robot.base_control import STILL, Velocity
 from scout.robot.eyes import Eyes
 from scout.robot.hazards import HaltError, Hazard
 from scout.robot.moves import Hardware, Move, Moves
@@ -19,6 +19,7 @@ from scout.robot.transforms import NoTransformError
 from scout.robot.watchdog import SENSOR_CHECKS, why_no_frame
 
 _STOP_REPEATS = 3  # then the topic is left to others, such as a joystick
+_THINKING_S = 2.0  # a base that is still coasting must not replace the frame that the policy reads
 _JUMP_M, _JUMP_RAD = 0.3, 0.6  # between two poses, beyond what the following explain
 _FASTEST_M_S, _FASTEST_RAD_S = 2.0, 4.0
 
@@ -94,14 +95,18 @@ class Pilot:
 
     def latest(self) -> Outcome:
         """A task begins with this, so an old frame is replaced."""
-        if not self._move and self._eyes.age_s > self._robot.safety.map_timeout_s:
-            self._check_sensors()
-            self._eyes.look()
+        if not self._move:
+            if self._eyes.age_s > self._robot.safety.map_timeout_s:
+                self._check_sensors()
+                self._eyes.look()
+            self._eyes.follow()
         return self._outcome(Status.DONE)
 
-    def navigate(self, pose: Pose2D, tilt_rad: float) -> None:
+    def navigate(
+        self, pose: Pose2D, tilt_rad: float, after: Iterable[Velocity | None] = ()
+    ) -> None:
         motion_towards(Viewpoint(Pose2D(), 0, 0), pose, tilt_rad)  # refuses a bad goal at once
-        self._begin(self._navigation(pose, tilt_rad))
+        self._begin(self._navigation(pose, tilt_rad, after))
 
     def interact(self, action: Action, arm: Callable[[ArmRequest], Move[Status]]) -> None:
         if not (glimpse := self._eyes.latest):
@@ -135,7 +140,8 @@ class Pilot:
             if self._stops_left:
                 self._stops_left -= 1
                 self._brake()
-            self._eyes.follow()
+            if self._hardware.steady_s() > self._policy_has_frame_until_s:
+                self._eyes.follow()
             return None
         try:
             if self._may_go_on() and (wanted := next(self._move)) is not None:
@@ -151,7 +157,7 @@ class Pilot:
     def _start_map(self, disarmed_because: str) -> None:
         self._disarmed_because = disarmed_because
         self._map_number += 1
-        self._attempts = 0
+        self._attempts, self._policy_has_frame_until_s = 0, 0.0
         self._last_pose: tuple[int, Pose2D] | None = None
         self._eyes = Eyes(
             self._senses, lambda it: self._on_frame(it, self._map_number), self._hardware.steady_s
@@ -200,7 +206,10 @@ class Pilot:
         self._move, self._halted_s, self._stops_left = move, None, 0
         self._doing = self.activity = "starting"
 
-    def _navigation(self, pose: Pose2D, tilt_rad: float) -> Move[Status]:
+    def _navigation(
+        self, pose: Pose2D, tilt_rad: float, after: Iterable[Velocity | None]
+    ) -> Move[Status]:
+        yield from after
         moves = self._moves
         moves.clearance.note_standing(moves.pose())
         here = Viewpoint(snapped(moves.pose()), round(moves.tilt_rad() / LOOK_RAD) * LOOK_RAD, 0)
@@ -233,6 +242,7 @@ class Pilot:
     def _outcome(self, status: Status) -> Outcome:
         if not (glimpse := self._eyes.latest):
             raise HaltError(Hazard.STALE_CAMERA, why_no_frame(self._senses, self._robot))
+        self._policy_has_frame_until_s = self._hardware.steady_s() + _THINKING_S
         camera = glimpse.frame.viewpoint
         viewpoint = Viewpoint(glimpse.base, camera.tilt_rad, camera.height_m)
         status = Status.EPISODE_OVER if self._over else status

@@ -20,6 +20,8 @@ _ENCODINGS = {
     **dict.fromkeys(("yuyv", "yuv422_yuy2"), (2, cv2.COLOR_YUV2RGB_YUY2)),
     **dict.fromkeys(("uyvy", "yuv422"), (2, cv2.COLOR_YUV2RGB_UYVY)),
 }
+_TAIL_BYTES = 4096
+_NOT_WHOLE = "the compressed image is not a whole JPEG or PNG"
 
 
 def unpadded(data: Bytes, width: int, height: int, step: int, encoding: str) -> Bytes:
@@ -40,6 +42,12 @@ def to_rgb(pixels: Bytes, encoding: str) -> Bytes:
     return pixels if conversion is None else np.asarray(cv2.cvtColor(pixels, conversion), np.uint8)
 
 
+def check_whole(data: bytes) -> None:
+    """Quick enough for every picture. Some drivers pad a picture after its end mark."""
+    if not any(mark in data.rstrip(b"\0")[-_TAIL_BYTES:] for mark in (b"\xff\xd9", b"IEND")):
+        raise InputError(_NOT_WHOLE)
+
+
 def decompress(data: bytes) -> Bytes:
     """With Pillow, since OpenCV fills in what a truncated file lacks."""
     try:
@@ -47,4 +55,4 @@ def decompress(data: bytes) -> Bytes:
             check_size(*image.size)
             return np.asarray(image.convert("RGB"))
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-        raise InputError("the compressed image is not a whole JPEG or PNG") from error
+        raise InputError(_NOT_WHOLE) from error

@@ -33,7 +33,7 @@ def describe(arguments: Iterable[table.Argument], graph: Callable[[Values], tabl
     def start(context: Any) -> list[Any]:
         values = {it.name: _value(it, context) for it in arguments}
         nodes = graph(values) | table.views(values["rviz"], values["record"])
-        return [_node(name, parameters, values) for name, parameters in nodes.items()]
+        return [_node(name, nodes, values) for name in nodes]
 
     declarations = [
         DeclareLaunchArgument(name, default_value=str(default), description=description)
@@ -54,15 +54,16 @@ def _value(argument: table.Argument, context: Any) -> Any:
         raise RuntimeError(f"{argument.name} must be a {kind.__name__}, not '{text}'") from None
 
 
-def _node(name: str, parameters: Values, values: Values) -> Any:
+def _node(name: str, nodes: table.Graph, values: Values) -> Any:
     # Typed, or launch would read a sentence as YAML.
-    typed = {key: ParameterValue(it, value_type=type(it)) for key, it in parameters.items()}
+    typed = {key: ParameterValue(it, value_type=type(it)) for key, it in nodes[name].items()}
     essential = values["once"] if name == "task_sender" else name not in table.OPTIONAL
     return Node(
         package="scout",
         executable=name,
         namespace=values["namespace"],
         parameters=[values["params_file"], *([typed] if typed else [])],
+        remappings=table.remappings(nodes),
         output="screen",
         on_exit=partial(_on_exit, essential),
     )

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
@@ -43,7 +43,7 @@ class NodeProcesses:
         self.namespace = full_namespace(namespace)
         self._params_file = params_file or shipped("config") / table.PARAMS_FILE
         check_params_file(self._params_file)  # one message here, not one from each node
-        self._graph = nodes if isinstance(nodes, Mapping) else {name: {} for name in nodes}
+        self._graph: table.Graph = nodes if isinstance(nodes, dict) else {it: {} for it in nodes}
         self.children: dict[str, subprocess.Popen[bytes]] = {}
         for name in self._graph:
             self.start(name)
@@ -51,6 +51,8 @@ class NodeProcesses:
     def start(self, name: str) -> None:
         """Also restarts a node that has exited."""
         options = ["-r", f"__ns:={self.namespace}", "--params-file", str(self._params_file)]
+        for remapping in table.remappings(self._graph):
+            options += ["-r", ":=".join(remapping)]
         for key, value in self._graph.get(name, {}).items():
             options += ["-p", f"{key}:={json.dumps(value, ensure_ascii=False)}"]
         self.children[name] = subprocess.Popen(

@@ -13,6 +13,7 @@ OPTIONAL = ("viewer",)  # the graph goes on when these exit
 NAMESPACE = "scout"
 PARAMS_FILE = "scout.yaml"  # in config/
 MOCK_WORLD = "mock-robot"
+MOCK_CLOCK = ("/clock", "robot/clock")  # a remapping, so that each mock robot keeps its own time
 
 Graph = dict[str, dict[str, Any]]  # each node, and the parameters that the launcher gives it
 
@@ -75,6 +76,10 @@ def views(rviz: bool, record: str) -> Graph:
     if record:
         graph["bag_recorder"] = {"record": record}
     return graph | ({"viewer": {}} if rviz else {})
+
+
+def remappings(graph: Graph) -> list[tuple[str, str]]:
+    return [MOCK_CLOCK] if "mock_robot" in graph else []
 
 
 def _agent() -> Graph:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import Any
 
 from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
@@ -25,6 +26,15 @@ class ArmClient:
         self._robot, self.name = robot, robot.arm.action or endpoints.PERSON_INTERACT.name
         self._client = ActionClient(link.node, Interact, self.name)
         self.is_ready: Callable[[], bool] = self._client.server_is_ready
+        self._working: set[Any] = set()  # goals that the driver hasn't finished
+
+    def until_idle(self) -> Move[None]:
+        """A cancelled arm takes time to stop, and the base must not drag it."""
+        try:
+            yield from self._until(lambda: not self._working, _ANSWER_S, "hasn't ended its goal")
+        except HaltError:
+            self._working.clear()  # a driver that was restarted never will
+            raise
 
     def perform(self, request: ArmRequest) -> Move[Status]:
         """Closing the move cancels the driver's goal."""
@@ -33,6 +43,8 @@ class ArmClient:
         goal.point_frame = self._robot.pose.base_frame
         yield from self._until(self.is_ready, _ANSWER_S, "has no server")
         sent = self._client.send_goal_async(goal)
+        self._working.add(sent)
+        sent.add_done_callback(self._watch)
         try:
             yield from self._until(sent.done, _ANSWER_S, "didn't take the goal")
             if not sent.result().accepted:
@@ -55,6 +67,14 @@ class ArmClient:
         if outcome.status not in (outcome.FAILED, outcome.EPISODE_OVER):
             raise HaltError(Hazard.ARM_FAILED, f"{self.name}: {outcome.message}")
         return Status.FAILED if outcome.status == outcome.FAILED else Status.EPISODE_OVER
+
+    def _watch(self, sent: Any) -> None:
+        if sent.result().accepted:
+            sent.result().get_result_async().add_done_callback(
+                lambda _: self._working.discard(sent)
+            )
+        else:
+            self._working.discard(sent)
 
     def _until(self, done: Callable[[], bool], limit_s: float, otherwise: str) -> Move[None]:
         deadline = time.monotonic() + limit_s

@@ -8,6 +8,7 @@ from scout.core.errors import ScoutError, SetupError
 from scout.core.findings import Finding, Verdict, examine
 from scout.robot.checkup import examine_senses
 from scout.robot.settings import RobotSettings, load_robot
+from scout.ros import table
 from scout.ros.bags.writer import type_name
 from scout.ros.hardware.arm import ArmClient
 from scout.ros.hardware.inputs import RobotInputs
@@ -21,7 +22,9 @@ _ELSEWHERE = ". If it runs on another computer, set SCOUT_DISCOVERY_RANGE=SUBNET
 
 def examine_robot(name: str, namespace: str, use_sim_time: bool, wait_s: float) -> list[Finding]:
     """Returns as soon as all is well."""
-    args = ["--ros-args", "-p", f"use_sim_time:={use_sim_time}"]
+    mock = name.lower() == "mock"
+    args = ["--ros-args", "-p", f"use_sim_time:={use_sim_time or mock}"]
+    args += ["-r", ":=".join(table.MOCK_CLOCK)] if mock else []
     with Link("doctor", full_namespace(namespace), args=args) as link:
         try:
             robot = load_robot(name)

@@ -9,7 +9,7 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from tf2_msgs.msg import TFMessage
 
 from scout.core.errors import InputError
-from scout.robot.pixels import decompress, to_rgb
+from scout.robot.pixels import check_whole, decompress, to_rgb
 from scout.robot.senses import Picture, Senses
 from scout.robot.settings import RobotSettings
 from scout.robot.video_source import VideoSource
@@ -67,7 +67,8 @@ class RobotInputs:
         try:
             stamp_ns = self._checked(stamp_of(image), "camera")
             if self._robot.camera.compressed:
-                decode = partial(decompress, image.data.tobytes())
+                check_whole(data := image.data.tobytes())
+                decode = partial(decompress, data)
             else:
                 decode = partial(to_rgb, images.pixels_of(image), image.encoding)
         except InputError as error:

@@ -74,7 +74,8 @@ class HardwareBridge:
         if job is not self._job:
             self._job, self._told_s, goal = job, 0.0, job.goal
             if job.action is endpoints.NAVIGATE:
-                self.pilot.navigate(geometry.pose_from_msg(goal.pose), goal.tilt_rad)
+                pose = geometry.pose_from_msg(goal.pose)
+                self.pilot.navigate(pose, goal.tilt_rad, after=self._arm.until_idle())
             else:
                 self.pilot.interact(actions.interaction_from_msg(goal), self._arm.perform)
         elif not self._ticker.due():
