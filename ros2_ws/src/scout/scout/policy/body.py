@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from scout.core.action import Action, Outcome, Result, Status, Verb
 from scout.core.categories import CATEGORY_INDEX
 from scout.core.geometry import Point, Pose2D, Viewpoint
-from scout.core.grid import LOOK_RAD, STEP_M, TURN_RAD, snapped
+from scout.core.grid import CAMERA_HEIGHT_M, LOOK_RAD, STEP_M, TURN_RAD, snapped
 from scout.core.protocols import LongTermPlanner, PlanRequest, Robot, SceneModel, ShortTermPlanner
 from scout.core.scene import Detection, RememberedObject
 
-TRAVEL_TILT = 3  # looks below level: the floor is in view from the second cell on
+_WORKTOP_M, _WORKTOP_RANGE_M = 0.95, 2.0  # things this high and this far must show on the way
+_HALF_VIEW_RAD = math.radians(30)
 _TILTS = (-1, 4)
 _MOST_STEPS_A_TRIP = 70
 
@@ -44,6 +45,14 @@ class Body:
         self._blocked: list[Pose2D] = []
         self._stuck_looks: set[Stance] = set()
         self._record(parts.robot.latest())
+
+    @property
+    def travel_tilt(self) -> int:
+        """As far down as still shows worktops: 45° from ALFRED's height, and 30° from 1.3 m."""
+        if self.fixed_camera:
+            return self.stance.tilt
+        dip_rad = math.atan2(self._viewpoint.height_m - _WORKTOP_M, _WORKTOP_RANGE_M)
+        return math.floor((dip_rad + _HALF_VIEW_RAD) / LOOK_RAD)
 
     def remembered(self) -> tuple[RememberedObject, ...]:
         return self._parts.scene.state(self._stamp_ns).objects
@@ -111,11 +120,11 @@ class Body:
             left[here] = left.get(here, 0) + 1
             if (
                 path[1].distance_to(here) > 0
-                and self.stance.tilt != TRAVEL_TILT
+                and self.stance.tilt != self.travel_tilt
                 and self._is_new(path[1])
             ):
-                self.look(TRAVEL_TILT)
-                if self.stance.tilt == TRAVEL_TILT:
+                self.look(self.travel_tilt)
+                if self.stance.tilt == self.travel_tilt:
                     path = route()
                     continue
             self.step_to(path[1])
@@ -128,7 +137,7 @@ class Body:
     def route_to(self, pose: Pose2D) -> tuple[Pose2D, ...]:
         """To exactly this pose: the only stance one step behind a target at eye level."""
         ahead = pose.advanced(STEP_M)
-        target = Point(ahead.x, ahead.y, self._viewpoint.height_m)
+        target = Point(ahead.x, ahead.y, CAMERA_HEIGHT_M)
         others = (
             ahead.turned(turn * TURN_RAD).advanced(-back * STEP_M)
             for turn in range(4)

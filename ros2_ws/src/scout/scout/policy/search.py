@@ -8,7 +8,7 @@ from functools import partial
 from scout.core.geometry import Point, Pose2D
 from scout.core.scene import Detection, RememberedObject
 from scout.policy.approach import Want, approach, interrupt
-from scout.policy.body import TRAVEL_TILT, Body
+from scout.policy.body import Body
 
 SURE, LIKELY, FAINT = 0.5, 0.28, 0.12  # beliefs that an instance is of the wanted category
 _VISITS_A_PLACE = 2
@@ -50,10 +50,8 @@ class Search:
         tried: list[Pose2D] = self._looked_up_from if look_up else []
 
         def route() -> tuple[Pose2D, ...]:
-            if body.fixed_camera:  # each pose has one view
-                seen = [it.pose for it in body.stances]
-            else:
-                seen = [] if look_up else [it.pose for it in body.stances if it.tilt == TRAVEL_TILT]
+            ahead = [it.pose for it in body.stances if it.tilt == body.travel_tilt]
+            seen = [] if look_up and not body.fixed_camera else ahead
             return body.plan(None, avoided=[*tried, *seen])
 
         while True:
@@ -61,7 +59,7 @@ class Search:
             if not (path := route()):
                 return
             if not look_up:
-                body.look(TRAVEL_TILT)
+                body.look(body.travel_tilt)
             for _ in body.travel(partial(body.route_to, path[-1])):
                 yield from interrupt(body, want)
                 if self._best(want, 0.7 * least_score, visits):

@@ -9,6 +9,7 @@ import numpy as np
 from scout.core.arrays import Array, Bytes, Mask
 from scout.core.errors import InputError
 from scout.core.geometry import Camera, Pose2D, Viewpoint
+from scout.robot.denoise import crisp
 from scout.robot.lens import Lens
 
 IMAGE_SIZE = 300
@@ -50,7 +51,7 @@ class CameraMapping:
         size = self._small.width, self._small.height
         small = cv2.resize(rgb, size, interpolation=cv2.INTER_AREA)
         mapped = cv2.remap(small, *self._maps, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-        return np.asarray(mapped, np.uint8)
+        return crisp(np.asarray(mapped, np.uint8))
 
     def to_real(self, mask: Mask) -> Mask:
         """A mask over the model's picture, as one over the real camera's."""

@@ -1,4 +1,4 @@
-"""Keeps a still camera's noise from passing for a change in the scene."""
+"""Keeps a camera's noise from passing for texture, or for a change in the scene."""
 
 import cv2
 import numpy as np
@@ -8,6 +8,15 @@ from scout.core.arrays import Bytes
 _WINDOW = (5, 5)
 _NOISE_MEDIANS = 4.0
 _FAINTEST_CHANGE = 1.0  # grey levels
+_NOISE_LEVELS, _SHARPENING = 12, 0.8
+
+
+def crisp(rgb: Bytes) -> Bytes:
+    """Flat surfaces and sharp edges, as in the rendered pictures that the networks learned from."""
+    for _ in range(2):
+        rgb = np.asarray(cv2.bilateralFilter(rgb, 5, _NOISE_LEVELS, 5), np.uint8)
+    soft = cv2.GaussianBlur(rgb, (3, 3), 0)
+    return np.asarray(cv2.addWeighted(rgb, 1 + _SHARPENING, soft, -_SHARPENING, 0), np.uint8)
 
 
 def steadied(before: Bytes, after: Bytes) -> Bytes:
