@@ -5,7 +5,6 @@
 camera:
   topic: /camera/color/image_raw  # it is mounted on its side, which TF says and SCOUT undoes
   info_topic: /camera/color/camera_info
-  reliable: true
 pose:
   odom_frame: odom
   base_frame: base_link

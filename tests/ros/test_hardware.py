@@ -181,6 +181,20 @@ def test_a_turn_survives_dropped_repeated_late_and_truncated_frames_and_nan_pose
     assert (outcome.pose.x, outcome.pose.y) == pytest.approx((0, 0), abs=0.01)
 
 
+def test_raw_images_are_read_as_reliably_as_they_are_offered(robot):
+    node = robot.link.node
+
+    def read_as(policy):
+        readers = node.get_subscriptions_info_by_topic("/cam")
+        return [it.qos_profile.reliability for it in readers] == [policy.reliability]
+
+    robot.run_until(lambda: read_as(qos.RELIABLE_SENSOR))
+    with robot.link.scope():
+        robot.link.publisher(Topic("/cam", Image, qos.SENSOR))
+        robot.run_until(lambda: read_as(qos.SENSOR))
+    robot.run_until(lambda: read_as(qos.RELIABLE_SENSOR))
+
+
 def _uncalibrated(_):
     return [CameraInfo(width=160, height=120)]
 

@@ -1,5 +1,6 @@
 """`scout up`: the graph, where `ros2 launch` isn't installed."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -99,7 +100,9 @@ def up(
     with (
         NodeProcesses(graph, namespace, params_file) as nodes,
         Link("task_sender", nodes.namespace, watch=nodes.check) as link,
+        ExitStack() as first,
     ):
+        first.callback(nodes.terminate)  # a moving base can't wait for the link to close
         typer.echo(f"Starting {', '.join(graph)} in {nodes.namespace}")
         done = True
         if bag:

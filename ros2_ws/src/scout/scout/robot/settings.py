@@ -27,9 +27,6 @@ class MountSettings(Settings):
 class CameraSettings(Settings):
     topic: str = Field(default="", description="An Image topic, or a CompressedImage one.")
     compressed: bool = Field(default=False, description="Whether the topic is a CompressedImage.")
-    reliable: bool = Field(
-        default=False, description="Subscribe reliably, in place of best effort."
-    )
     info_topic: str = Field(default="", description="Its CameraInfo.")
     device: str = Field(
         default="", description="In place of a topic: a device or video file for OpenCV."

@@ -3,6 +3,7 @@
 It runs on ROS's own Python, so it imports none of SCOUT's other dependencies.
 """
 
+import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
@@ -15,6 +16,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from scout.ros import table
+from scout.ros.main import PARENT_VARIABLE
 
 Values = dict[str, Any]
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}
@@ -64,6 +66,8 @@ def _node(name: str, nodes: table.Graph, values: Values) -> Any:
         namespace=values["namespace"],
         parameters=[values["params_file"], *([typed] if typed else [])],
         remappings=table.remappings(nodes),
+        # A launcher that is killed must not leave an armed robot behind.
+        additional_env={PARENT_VARIABLE: str(os.getpid())},
         output="screen",
         on_exit=partial(_on_exit, essential),
     )

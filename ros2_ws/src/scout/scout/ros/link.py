@@ -88,9 +88,9 @@ class Link:
         ).publish
         return publish
 
-    def subscribe(self, topic: Topic, callback: Callable[[Any], None], raw: bool = False) -> None:
+    def subscribe(self, topic: Topic, callback: Callable[[Any], None], raw: bool = False) -> Any:
         events = SubscriptionEventCallbacks(use_default_callbacks=topic.foreign)
-        self.node.create_subscription(
+        return self.node.create_subscription(
             topic.type, topic.name, callback, topic.qos, event_callbacks=events, raw=raw
         )
 

@@ -66,9 +66,12 @@ class NodeProcesses:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def terminate(self) -> None:
         for child in self.children.values():
             child.terminate()
+
+    def __exit__(self, *_: object) -> None:
+        self.terminate()
         deadline = time.monotonic() + _GRACE_S
         for child in self.children.values():
             try:

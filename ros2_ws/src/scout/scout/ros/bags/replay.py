@@ -1,5 +1,6 @@
 """Plays a bag's camera and pose to the scene model, as fast as it maps them, dropping none."""
 
+import posixpath
 import time
 from collections.abc import Callable, Collection
 from functools import partial
@@ -17,7 +18,7 @@ from scout.ros import endpoints
 from scout.ros.bags.reader import read_bag
 from scout.ros.bags.writer import type_name
 from scout.ros.calls import STARTUP_S
-from scout.ros.convert.geometry import stamp_of
+from scout.ros.convert.geometry import JOINTS, stamp_of
 from scout.ros.endpoints import Receivers
 from scout.ros.frames import FramePublisher, frame_receivers
 from scout.ros.hardware.inputs import RobotInputs
@@ -75,25 +76,23 @@ class Replay:
             raise InputError(f"{self._bag}: {why_no_frame(senses, robot)}. Its topics are: {has}")
 
     def _play(self, receivers: Receivers) -> Collection[str]:
-        """A relative name matches in any one namespace. Returns the bag's topics."""
-        matches: dict[str, Any] = {}
+        """Returns the bag's topics."""
+        relative = any(not topic.name.startswith("/") for topic, _ in receivers)
+        namespace = _scouts_namespace(self._bag) if relative else "/"
+        wanted = {posixpath.join(namespace, it[0].name): it for it in receivers}
+        topics = set()
         for record in read_bag(self._bag):
-            if record.topic not in matches:
-                found = next((it for it in receivers if _is(record.topic, it[0].name)), None)
-                if found and found in matches.values():
-                    raise InputError(f"{self._bag} has {found[0].name} in several namespaces")
-                if found and type_name(found[0].type) != record.type:
-                    wanted = type_name(found[0].type)
-                    raise InputError(f"{self._bag}: {record.topic} is {record.type}, not {wanted}")
-                matches[record.topic] = found
-            if match := matches[record.topic]:
+            topics.add(record.topic)
+            if match := wanted.get(record.topic):
+                if (kind := type_name(match[0].type)) != record.type:
+                    raise InputError(f"{self._bag}: {record.topic} is {record.type}, not {kind}")
                 try:
                     message = deserialize_message(record.data, match[0].type)
                 except (RuntimeError, MemoryError):
                     self._link.node.get_logger().warning(f"Skipped a bad message on {record.topic}")
                 else:
                     match[1](message)
-        return matches
+        return topics
 
     def _map(self, frame: Observation, map_name: str) -> None:
         self.map = None
@@ -118,5 +117,10 @@ def replay_bag(link: Link, bag: Path, robot: RobotSettings | None, recorded: boo
     return grid
 
 
-def _is(full_name: str, name: str) -> bool:
-    return full_name == name or (f"/{full_name}".endswith(f"/{name}") and not name.startswith("/"))
+def _scouts_namespace(bag: Path) -> str:
+    """That of the first frame. A robot's own topics may have the same names in another."""
+    for record in read_bag(bag):
+        namespace, name = posixpath.split(record.topic)
+        if name == endpoints.JOINT_STATES.name and JOINTS[0].encode() in record.data:
+            return namespace
+    return "/"

@@ -17,6 +17,7 @@ from scout.ros import qos
 from scout.ros.convert import images
 from scout.ros.convert.geometry import stamp_of
 from scout.ros.endpoints import Receivers, Topic
+from scout.ros.hardware.large_topics import subscribe_large
 from scout.ros.link import Link
 
 _FUTURE_NS = 10**9  # one such stamp would pass for the newest until the clock caught up
@@ -33,10 +34,14 @@ class RobotInputs:
 
     def receivers(self) -> Receivers:
         camera, pose = self._robot.camera, self._robot.pose
-        image_qos = qos.RELIABLE_SENSOR if camera.reliable else qos.SENSOR
         needs_tf = not (pose.odometry_topic and camera.mount.z_m)
         wanted: list[tuple[str, Any, Any, Callable[[Any], None]]] = [
-            (camera.topic, CompressedImage if camera.compressed else Image, image_qos, self._image),
+            (
+                camera.topic,
+                CompressedImage if camera.compressed else Image,
+                qos.SENSOR,
+                self._image,
+            ),
             (camera.info_topic, CameraInfo, qos.SENSOR, self._camera_info),
             (pose.odometry_topic, Odometry, qos.TF, self._odometry),
             (pose.tf_topic * needs_tf, TFMessage, qos.TF, partial(self._tf, False)),
@@ -48,7 +53,10 @@ class RobotInputs:
         """Subscribes, and opens the camera if it is a device."""
         assert self._link
         for topic, receive in self.receivers():
-            self._link.subscribe(topic, receive)
+            if topic.type is Image:
+                subscribe_large(self._link, topic, receive)
+            else:
+                self._link.subscribe(topic, receive)
         if self._robot.camera.device and self.senses.lens:
             self._video = VideoSource(self._robot.camera, self.senses.lens, self._link.now_ns)
             self._link.every(_DEVICE_POLL_S, self._poll_device)

@@ -25,6 +25,7 @@ from scout.ros.parameters import declare, given, read_settings
 from scout.ros.peers import watch_nodes
 
 _FEEDBACK_S = 0.5
+_SIGNAL_POLL_S = 0.025
 _FROZEN_CLOCK_S = 15.0
 
 
@@ -139,7 +140,7 @@ def _serve(link: Link, robot: RobotSettings) -> None:
         bridge = HardwareBridge(link, robot, inputs)
         try:
             while True:
-                link.spin_once()
+                link.spin_once(_SIGNAL_POLL_S)
                 bridge.step(jobs.current())
         finally:
             bridge.pilot.disarm("the bridge is stopping")
