@@ -4,11 +4,13 @@ seed: 0
 network:
   backbone: resnet18.tv_in1k
   image_size: 288
+  outlines: true
+  floor_prior: true
 image:
   steps: 600
   batch: 12
   learning_rate: 0.004
   crop_size: 160
   whole_frame_share: 0.25
-  frozen: [backbone, ray_embeddings, geometry, depth_detail,
+  frozen: [backbone, ray_embeddings, geometry, floor_prior, depth_detail, outlines,
            laterals.1, laterals.2, laterals.3, blocks.1, blocks.2, blocks.3]

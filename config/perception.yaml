@@ -3,6 +3,8 @@ seed: 1
 network:
   backbone: resnet18.tv_in1k
   image_size: 288
+  outlines: true
+  floor_prior: true
 collect:
   held_out_rooms: [5, 20, 207, 220, 305, 320, 407, 420]
   visits: 8
