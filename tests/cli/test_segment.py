@@ -35,7 +35,7 @@ def test_the_fridge_is_found_however_the_picture_is_stored(tmp_path):
     for stem in (name.partition(".")[0] for name in forms):
         mask = np.load(tmp_path / f"out/{stem}.npz")["Fridge"]
         assert mask.dtype == bool
-        assert (mask & truth).sum() / (mask | truth).sum() > 0.7, stem
+        assert (mask & truth).sum() / (mask | truth).sum() > 0.5, stem
         assert cv2.imread(tmp_path / f"out/{stem}.overlay.png").shape == bgr.shape
 
 

@@ -14,14 +14,20 @@ from scout.rollout.oracle import TrueMasks, TruePerception
 from scout.scene.model import NeuralSceneModel
 from scout.scene.window import Window
 from scout.worlds.generated.tasks import scenario_for
-from scout.worlds.simulator import ALFRED_CAMERA, Simulator
+from scout.worlds.simulator import ALFRED_CAMERA
+from scout.worlds.world import BuiltInWorld
 
 
 @pytest.fixture
-def sim():
-    simulator = Simulator()
-    simulator.reset(scenario_for(Goal(TaskType.PICK_AND_PLACE, "Bread", "Fridge"), seed=0))
-    return simulator
+def world():
+    built_in = BuiltInWorld(ALFRED_CAMERA)
+    built_in.reset(scenario_for(Goal(TaskType.PICK_AND_PLACE, "Bread", "Fridge"), seed=0))
+    return built_in
+
+
+@pytest.fixture
+def sim(world):
+    return world.simulator
 
 
 def show(scene, sim, viewpoint):
@@ -54,8 +60,8 @@ def test_a_point_falls_in_its_own_map_cell_at_any_yaw(yaw_rad, dense_grid):
     assert (np.abs(left_m) < ahead_m + 1).all()
 
 
-def test_the_planners_get_their_own_lattice_from_other_cell_sizes(sim):
-    truth = TruePerception(sim)
+def test_the_planners_get_their_own_lattice_from_other_cell_sizes(world, sim):
+    truth = TruePerception(world)
     truth.config = truth.config.model_copy(update={"cell_m": 0.3125})
     fridge = next(thing for thing in sim.things if thing.category == "Fridge")
     grid = show(NeuralSceneModel(truth), sim, view_of(sim, fridge)).grid
@@ -66,9 +72,9 @@ def test_the_planners_get_their_own_lattice_from_other_cell_sizes(sim):
     assert len(places) and ((low - 0.35 < places) & (places < high + 0.35)).all()
 
 
-def test_the_mask_oracle_keeps_the_learned_map(sim):
+def test_the_mask_oracle_keeps_the_learned_map(world, sim):
     learned = NeuralSceneModel.load()
-    helped = NeuralSceneModel(TrueMasks(learned.perception, sim))
+    helped = NeuralSceneModel(TrueMasks(learned.perception, world))
     bread = next(thing for thing in sim.things if thing.category == "Bread")
     grids = [show(it, sim, view_of(sim, bread)).grid for it in (learned, helped)]
     assert np.array_equal(grids[0].fits, grids[1].fits)
@@ -77,8 +83,8 @@ def test_the_mask_oracle_keeps_the_learned_map(sim):
     assert sim.sight.selected_by(found.mask, ()) is bread
 
 
-def test_an_object_is_remembered_in_place_and_forgotten_once_seen_gone(sim):
-    scene = NeuralSceneModel(TruePerception(sim))
+def test_an_object_is_remembered_in_place_and_forgotten_once_seen_gone(world, sim):
+    scene = NeuralSceneModel(TruePerception(world))
     bread = next(thing for thing in sim.things if thing.category == "Bread")
 
     def belief(state):
@@ -109,8 +115,8 @@ def test_the_shipped_weights_mask_the_fridge(sim):
     assert sim.sight.selected_by(scene.query_mask(1, ["Fridge"])[0].mask, ()) is fridge
 
 
-def test_a_stale_stamp_or_an_unknown_category_is_refused(sim):
-    scene = NeuralSceneModel(TruePerception(sim))
+def test_a_stale_stamp_or_an_unknown_category_is_refused(world, sim):
+    scene = NeuralSceneModel(TruePerception(world))
     show(scene, sim, sim.viewpoint)
     with pytest.raises(InputError, match="latest"):
         scene.state(0)

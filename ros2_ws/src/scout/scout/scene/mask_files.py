@@ -11,6 +11,7 @@ from scout.core.arrays import Array, Bytes
 from scout.core.files import atomic_path, reading
 
 _FORMAT = b"scout-masks 1"
+_LEAST_NAMED_DEPTH = 2  # pixels from a region's edge to its middle. Names would bury the specks
 
 
 def write_masks(path: Path, labels: Array, categories: Sequence[str]) -> None:
@@ -38,13 +39,18 @@ def write_overlay(path: Path, rgb: Bytes, labels: Array, categories: Sequence[st
     for index in _found(coarse):
         depths = cv2.distanceTransform((coarse == index).view(np.uint8), cv2.DIST_L1, 3)
         _, depth, _, (x, y) = cv2.minMaxLoc(depths)
-        width = cv2.getTextSize(categories[index], cv2.FONT_HERSHEY_SIMPLEX, scale, 1)[0][0]
-        corner = max(min(x * step - width // 2, labels.shape[1] - width), 0), max(y * step, 10)
-        for colour, thickness in ((0, 3), (255, 1)) if depth > 1 else ():
-            style = scale, (colour,) * 3, max(round(thickness * scale), thickness), cv2.LINE_AA
-            cv2.putText(picture, categories[index], corner, cv2.FONT_HERSHEY_SIMPLEX, *style)
+        if depth > _LEAST_NAMED_DEPTH:
+            _name(picture, categories[index], x * step, y * step, scale)
     with reading(path), atomic_path(path) as scratch:
         cv2.imencode(path.suffix, picture)[1].tofile(scratch)
+
+
+def _name(picture: Array, text: str, x: int, y: int, scale: float) -> None:
+    font, stroke = cv2.FONT_HERSHEY_SIMPLEX, max(round(scale), 1)
+    (width, height), _ = cv2.getTextSize(text, font, scale, stroke)
+    left, bottom = max(min(x - width // 2, picture.shape[1] - width), 0), max(y, height)
+    cv2.rectangle(picture, (left, bottom - height), (left + width, bottom + 2), (0, 0, 0), -1)
+    cv2.putText(picture, text, (left, bottom), font, scale, (255, 255, 255), stroke, cv2.LINE_AA)
 
 
 def _found(labels: Array) -> list[int]:
