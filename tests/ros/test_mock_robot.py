@@ -18,7 +18,7 @@ from scout.ros.soak import Memory
 from scout.ros.task_client import TaskClient
 
 TIMEOUT_S = 120
-SHORT_TASK = TaskSpec(101, "Put a tissue box on the shelf.")
+SHORT_TASK = TaskSpec(1, "Put a potato in the sink.")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def test_it_arms_itself_and_does_a_task(graph):
     _, _, client = graph
     rollout = client.execute(client.load(SHORT_TASK), best_guess=False)
     assert rollout.report.result is Result.SUCCEEDED
-    assert any(it.startswith("TissueBox") for it in rollout.trace.targets)
+    assert any(it.startswith("Potato") for it in rollout.trace.targets)
 
 
 @pytest.mark.parametrize("name", ["hardware_bridge", "mock_robot"])

@@ -142,7 +142,7 @@ def test_collect_writes_labelled_frames_and_survives_a_crash(
     assert done.returncode == 0, done.stderr
     (shard,) = map(Shard, (tmp_path / "frames").glob("*/FloorPlan*-thor.safetensors"))
     columns = shard.columns
-    assert len(shard.walks()) == 2  # a random one, and the expert's
+    assert len(shard.walks()[-1]) > len(shard.walks()[0])  # the expert's, after the random ones
     assert len(np.unique(columns["category"][columns["category"] >= FIRST_OBJECT])) > 8
     assert columns["reach"].any()
     assert 0 < columns["fits"].mean() < 255

@@ -27,7 +27,7 @@ class TaskClient:
         self._link, self._may_crash = link, bool(thor)
         world_s = STARTUP_S + (thor.timeout_s if thor else 0)
         self._load_task = ServiceCall(link, endpoints.LOAD_TASK, world_s)
-        self._get_score = ServiceCall(link, endpoints.GET_SCORE, world_s)
+        self._get_score = ServiceCall(link, endpoints.GET_SCORE, world_s, query=True)
         self._execute_task = ActionCall(link, endpoints.EXECUTE_TASK, STARTUP_S)
 
     def wait_for_graph(self) -> None:
@@ -38,6 +38,7 @@ class TaskClient:
 
     def load(self, spec: TaskSpec) -> Instruction:
         """Starts an episode, and with it a new map. Raises InputError if the task is refused."""
+        self._get_score()  # a load can't be sent twice, so be sure that a restarted server hears
         reply = self._load_task(tasks.spec_to_msg(spec))
         if reply.code == reply.CRASHED:
             raise WorldCrashError(reply.message)
