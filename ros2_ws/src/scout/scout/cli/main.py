@@ -26,11 +26,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (run, up, parse, bench, collect, data):
+for command in (run, up, parse, bench, collect, data, send, doctor, soak):
     app.command()(command)
-app.command()(send)
-app.command()(doctor)
-app.command()(soak)
 app.command("eval")(evaluate)
 app.add_typer(train, name="train")
 app.command()(segment)

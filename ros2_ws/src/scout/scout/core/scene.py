@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from scout.core.arrays import Array, Bytes, Mask
-from scout.core.geometry import Point
+from scout.core.geometry import Point, Pose2D
 
 NEVER_SEEN_DM = 255
 
@@ -22,6 +22,13 @@ class SemanticGrid:
     category: Bytes  # index of the likeliest category
     confidence: Bytes  # its probability, out of 255
     seen_from_dm: Bytes  # the closest range at which it was in view, or NEVER_SEEN_DM
+
+    def index_of(self, place: Pose2D) -> tuple[int, int] | None:
+        """The row and column of the cell there, if the grid reaches so far."""
+        row = round(place.y / self.cell_m) - self.first_row
+        column = round(place.x / self.cell_m) - self.first_column
+        rows, columns = self.fits.shape
+        return (row, column) if 0 <= row < rows and 0 <= column < columns else None
 
 
 @dataclass(frozen=True)

@@ -50,8 +50,8 @@ class Search:
         tried: list[Pose2D] = self._looked_up_from if look_up else []
 
         def route() -> tuple[Pose2D, ...]:
-            ahead = [it.pose for it in body.stances if it.tilt == body.travel_tilt]
-            seen = [] if look_up and not body.fixed_camera else ahead
+            tilt, afresh = body.travel_tilt, look_up and not body.fixed_camera
+            seen = [] if afresh else [it.pose for it in body.stances if it.tilt == tilt]
             return body.plan(None, avoided=[*tried, *seen])
 
         while True:

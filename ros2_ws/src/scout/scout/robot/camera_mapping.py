@@ -32,9 +32,8 @@ class CameraMapping:
     """Its camera has the widest square view that the real one covers."""
 
     def __init__(self, lens: Lens, roll_rad: float) -> None:
-        cos, sin = math.cos(roll_rad), math.sin(roll_rad)
         self._lens = lens
-        self._level_from_real = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+        self._level_from_real = Pose2D(yaw_rad=roll_rad).matrix()[:3, :3].copy()
         border = np.abs(lens.outline() @ self._level_from_real.T)[:, :2].max(1)
         self.view_rad = min(2 * math.atan(border.min()), WIDEST_VIEW_RAD)
         if not self.view_rad >= _NARROWEST_VIEW_RAD:

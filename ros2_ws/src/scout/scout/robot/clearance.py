@@ -46,9 +46,7 @@ class Clearance:
         """None unless a pixel has shown the cell: the map also guesses at hidden ones."""
         if (grid := self.grid) is None:
             return None
-        row = round(place.y / grid.cell_m) - grid.first_row
-        column = round(place.x / grid.cell_m) - grid.first_column
-        inside = 0 <= row < grid.fits.shape[0] and 0 <= column < grid.fits.shape[1]
-        if not inside or grid.seen_from_dm[row, column] == NEVER_SEEN_DM:
+        index = grid.index_of(place)
+        if index is None or grid.seen_from_dm[index] == NEVER_SEEN_DM:
             return None
-        return int(grid.fits[row, column])
+        return int(grid.fits[index])

@@ -33,8 +33,12 @@ class Percept:
 
     def classify(self, features: Array) -> Array:
         """(..., channels) pixel features -> (..., categories) probabilities."""
-        probabilities: Array = softmax(features @ self.queries.T + self.query_bias, axis=-1)
+        probabilities: Array = softmax(self.logits(features), axis=-1)
         return probabilities
+
+    def logits(self, features: Array) -> Array:
+        logits: Array = features @ self.queries.T + self.query_bias
+        return logits
 
 
 class Perception(Protocol):

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from scout.core.arrays import Mask
 from scout.core.categories import CATEGORY_INDEX, FIRST_OBJECT, SMALL
 from scout.core.geometry import Pose2D, Viewpoint
-from scout.core.grid import CAMERA_HEIGHT_M, STEP_M
+from scout.core.grid import CAMERA_HEIGHT_M, cell_of
 from scout.evaluation.perception.watched import WatchedScene
 from scout.rollout.session import Session
 from scout.rollout.tasks import TaskSpec
@@ -107,7 +107,7 @@ def _stays_when_seen_obliquely(
         pose = Pose2D(centre[0], centre[1], _OBLIQUE_RAD + quarter * math.pi / 2).advanced(
             -_RANGE_M
         )
-        if (round(pose.x / STEP_M), round(pose.y / STEP_M)) in sim.room.free_cells:
+        if cell_of(pose) in sim.room.free_cells:
             tilt_rad, scene = (
                 math.atan2(CAMERA_HEIGHT_M - centre[2], _RANGE_M),
                 WatchedScene(weights),

@@ -93,7 +93,7 @@ def _count_pixels(tally: _Tally, scene: WatchedScene, view: TrueView) -> None:
     table[[n + 1 for n, it in enumerate(view.instances) if it in view.carried]] = CATEGORY_INDEX[
         HELD
     ]
-    labels = (percept.pixels @ percept.queries.T + percept.query_bias).argmax(-1).astype(np.uint8)
+    labels = percept.logits(percept.pixels).argmax(-1).astype(np.uint8)
     said = enlarged(labels, percept.outlines(), view.camera.width, view.camera.height)
     tally.image.add_labels(said, table[view.pixels + 1])
 
@@ -112,8 +112,6 @@ def _count_masks(tally: _Tally, scene: WatchedScene, sim: Simulator) -> None:
 def _cell_ahead(scene: WatchedScene, view: TrueView) -> tuple[float, bool]:
     """A cell that was never in view counts as not predicted free."""
     grid, ahead = scene.model.state(STAMP_NS).grid, view.viewpoint.pose.advanced(STEP_M)
-    row = round(ahead.y / grid.cell_m) - grid.first_row
-    column = round(ahead.x / grid.cell_m) - grid.first_column
-    known = 0 <= row < grid.fits.shape[0] and 0 <= column < grid.fits.shape[1]
+    index = grid.index_of(ahead)
     free = robot_fits(view.free_cells, np.array([[ahead.x, ahead.y]]))[0] > 0.5
-    return float(grid.fits[row, column]) if known else 0.0, bool(free)
+    return 0.0 if index is None else float(grid.fits[index]), bool(free)
