@@ -7,6 +7,7 @@
 /**/scene_model:
   ros__parameters:
     threads: 1
+    backend: auto
 
 /**/switch_policy:
   ros__parameters:

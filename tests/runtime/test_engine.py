@@ -39,3 +39,14 @@ NeuralSceneModel.load()
 print([name for name in ("torch", "openvino_telemetry") if sys.modules.get(name)])
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_the_torch_backend_can_follow_the_simulator_into_a_process():
+    script = """
+from scout.worlds.simulator import Simulator
+Simulator()
+from scout.runtime.compute import Backend, Compute
+from scout.scene.model import NeuralSceneModel
+NeuralSceneModel.load(compute=Compute(Backend.TORCH_CPU))
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

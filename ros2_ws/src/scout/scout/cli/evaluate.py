@@ -12,6 +12,7 @@ import typer
 
 from scout.cli import options
 from scout.core.errors import InputError
+from scout.runtime.compute import Backend, Compute, Precision
 from scout.worlds.thor.settings import DEFAULT_TIMEOUT_S, WorldName, thor_settings
 
 
@@ -71,6 +72,8 @@ def evaluate(
     alfred: options.Alfred = None,
     rooms: options.Rooms = None,
     weights: options.Weights = None,
+    backend: options.BackendOption = Backend.AUTO,
+    precision: options.PrecisionOption = Precision.AUTO,
     workers: options.Workers = 0,
     ray: options.Ray = None,
     as_json: options.Json = False,
@@ -97,6 +100,7 @@ def evaluate(
         expert=expert,
         agent=None if agent is None else AgentName(agent, Path.cwd()),
         thor=thor_settings(world, thor_executable, thor_timeout),
+        compute=Compute(backend, precision),
     )
     if via is Via.ROS and (settings.oracles or weights or expert or agent or ray):
         raise InputError(
@@ -113,7 +117,7 @@ def evaluate(
         if via is Via.ROS:
             from scout.ros.runner import RosRunner
 
-            run = stack.enter_context(RosRunner(thor=settings.thor)).run
+            run = stack.enter_context(RosRunner(thor=settings.thor, compute=settings.compute)).run
         replays = ReplayChoice(_listed(replay or []), replay_failures)
         summary = score_splits(settings, out, pool, run, replays)
     typer.echo(json.dumps(summary) if as_json else "\n".join(described(summary, out)))

@@ -18,6 +18,7 @@ from scout.cli.soak import soak
 from scout.cli.train import train
 from scout.cli.up import up
 from scout.core.errors import ScoutError
+from scout.core.logs import log_to_stderr
 
 app = typer.Typer(
     help="Mobile manipulation from a sentence and one RGB camera.",
@@ -35,6 +36,7 @@ app.add_typer(measure, name="measure")
 
 
 def main() -> None:
+    log_to_stderr()
     try:
         app(prog_name="scout")
     except ScoutError as error:

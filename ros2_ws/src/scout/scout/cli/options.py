@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from scout.runtime.compute import Backend, Precision
 from scout.worlds.thor.settings import EXECUTABLE_VARIABLE, WorldName
 
 Alfred = Annotated[Path | None, typer.Option(envvar="SCOUT_ALFRED", help="An ALFRED checkout.")]
@@ -19,6 +20,15 @@ Config = Annotated[Path | None, typer.Option(help="A YAML file; by default the s
 Preset = Annotated[str, typer.Option(help="compact, paper, finetune, or a YAML file like theirs.")]
 Weights = Annotated[
     Path | None, typer.Option(help="Perception weights; by default the shipped ones.")
+]
+BackendOption = Annotated[
+    Backend,
+    typer.Option(
+        case_sensitive=False, help="Runs the networks. auto: tensorrt, torch-cuda, then openvino."
+    ),
+]
+PrecisionOption = Annotated[
+    Precision, typer.Option(case_sensitive=False, help="Of the networks. auto is the fastest.")
 ]
 Ray = Annotated[
     str | None,

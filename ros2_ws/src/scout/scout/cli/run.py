@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from scout.cli.options import Room, Weights
+from scout.cli.options import BackendOption, PrecisionOption, Room, Weights
 from scout.core.action import Observation, Progress, Result
+from scout.runtime.compute import Backend, Compute, Precision
 
 
 def run(
@@ -15,6 +16,8 @@ def run(
     room: Room = None,
     video: Annotated[Path, typer.Option(help="Camera, mask and map.")] = Path("scout-run.mp4"),
     weights: Weights = None,
+    backend: BackendOption = Backend.AUTO,
+    precision: PrecisionOption = Precision.AUTO,
 ) -> None:
     """Do one task in one process. The exit status is 0 if it is done."""
     from scout.core.goal import Instruction
@@ -36,7 +39,7 @@ def run(
         recording.add(frame.rgb, grid, frame.viewpoint, runner.session.last_mask, caption)
 
     with TaskVideo(video) as recording:
-        runner = LocalRunner(weights=weights)
+        runner = LocalRunner(weights=weights, compute=Compute(backend, precision))
         spec = TaskSpec(seed, text, room=room)
         rollout = runner.run(spec, on_progress=announce, on_frame=film)
     score, report = rollout.score, rollout.report

@@ -8,14 +8,17 @@ import typer
 
 from scout.cli.options import (
     Alfred,
+    BackendOption,
     GraphWorld,
     GraphWorldName,
+    PrecisionOption,
     Robot,
     Room,
     Rooms,
     ThorExecutable,
     ThorTimeout,
 )
+from scout.runtime.compute import Backend, Compute, Precision
 from scout.worlds.thor.settings import DEFAULT_TIMEOUT_S, thor_settings
 
 
@@ -50,6 +53,8 @@ def up(
         str | None, typer.Option(help="By default `scout`, or with --once a unique one.")
     ] = None,
     params_file: Annotated[Path | None, typer.Option(help="The nodes' parameters.")] = None,
+    backend: BackendOption = Backend.AUTO,
+    precision: PrecisionOption = Precision.AUTO,
 ) -> None:
     """Start the ROS 2 nodes on a simulator, a robot or a bag, and serve tasks until Ctrl-C.
 
@@ -70,6 +75,7 @@ def up(
         raise typer.BadParameter("--video needs a task: add --once, --task or --split")
     if namespace is None and not once:
         namespace = table.NAMESPACE
+    compute = Compute(backend, precision)
     mock = world is GraphWorldName.MOCK_ROBOT
     if thor := None if mock else thor_settings(world, thor_executable, thor_timeout):
         thor.check()
@@ -96,6 +102,7 @@ def up(
         graph = table.hardware(robot, use_sim_time)
     else:
         graph = table.simulation({"world": world} if mock else world_values(thor), real_time=rviz)
+    graph = table.computing(graph, compute.backend, compute.precision)
     graph |= table.views(rviz, str(new_bag_folder(record)) if record else "")
     with (
         NodeProcesses(graph, namespace, params_file) as nodes,

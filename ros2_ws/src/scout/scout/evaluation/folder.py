@@ -70,6 +70,7 @@ class RunFolder:
             if earlier["version"] == 1:
                 earlier |= {"seeds": [earlier["seed"]], "agent": None, "simulator_revision": 1}
                 earlier |= {"weights": None} if earlier["expert"] else {}
+            earlier = {"backend": "auto", "precision": "auto"} | earlier
             return {key: earlier[key] for key in header}
 
     def _read(self, header: dict[str, Any]) -> None:

@@ -142,4 +142,9 @@ def _local_run(settings: EvalSettings) -> Run:
         return AgentRunner(settings.agent, settings.thor).run
     from scout.rollout.runner import LocalRunner  # only SCOUT's own agent needs its engines
 
-    return LocalRunner(oracles=settings.oracles, weights=settings.weights, thor=settings.thor).run
+    return LocalRunner(
+        oracles=settings.oracles,
+        weights=settings.weights,
+        thor=settings.thor,
+        compute=settings.compute,
+    ).run

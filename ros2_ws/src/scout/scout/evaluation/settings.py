@@ -8,6 +8,7 @@ from scout.alfred.episodes import TEST_SPLITS
 from scout.core.errors import InputError
 from scout.rollout.own_agent import AgentName
 from scout.rollout.tasks import TaskSpec, check_world, rooms_folder
+from scout.runtime.compute import AUTOMATIC, Compute
 from scout.worlds.simulator import REVISION
 from scout.worlds.thor.settings import ThorSettings
 
@@ -29,6 +30,7 @@ class EvalSettings:
     expert: bool = False
     agent: AgentName | None = None
     thor: ThorSettings | None = None  # None is the built-in simulator
+    compute: Compute = AUTOMATIC
 
     def __post_init__(self) -> None:
         if not self.splits:
@@ -78,4 +80,6 @@ class EvalSettings:
             "agent": self.agent.text if self.agent else None,
             "via": via,
             "weights": digest,
+            "backend": self.compute.backend,
+            "precision": self.compute.precision,
         }

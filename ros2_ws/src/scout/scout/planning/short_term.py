@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from scout.core.arrays import Array
+from scout.runtime.compute import AUTOMATIC, Compute
 from scout.runtime.engine import Engine, load_engine
 from scout.runtime.weights import Weights
 
@@ -12,8 +13,10 @@ class ManipulabilityModel:
         self._engine = engine
 
     @classmethod
-    def load(cls, weights: Path | None = None) -> "ManipulabilityModel":
-        return cls(load_engine(Weights.load(weights), "short_term"))
+    def load(
+        cls, weights: Path | None = None, compute: Compute = AUTOMATIC
+    ) -> "ManipulabilityModel":
+        return cls(load_engine(Weights.load(weights), "short_term", compute=compute))
 
     def predict(self, features: Array) -> Array:
         return self._engine.run({"features": features})["manipulability"]

@@ -14,6 +14,7 @@ from scout.rollout.agent import LocalPlanners
 from scout.rollout.oracle import TrueLanguage, TrueMasks, TruePerception, true_manipulability
 from scout.rollout.session import Rollout, Session
 from scout.rollout.tasks import TaskSpec
+from scout.runtime.compute import AUTOMATIC, Compute
 from scout.scene.model import NeuralSceneModel
 from scout.worlds.thor.settings import ThorSettings
 
@@ -26,6 +27,7 @@ class LocalRunner:
         threads: int = 1,
         weights: Path | None = None,
         thor: ThorSettings | None = None,
+        compute: Compute = AUTOMATIC,
     ) -> None:
         self.session = Session(max_steps, thor=thor, diagnose=True)
         self._parser = None if "language" in oracles else GoalParser.load()
@@ -33,10 +35,11 @@ class LocalRunner:
             self.scene = NeuralSceneModel(TruePerception(self.session.world))
             self._planners = LocalPlanners(self.scene, true_manipulability)
         else:
-            self.scene = NeuralSceneModel.load(threads, weights)
+            self.scene = NeuralSceneModel.load(threads, weights, compute)
             if "masks" in oracles:
                 self.scene.perception = TrueMasks(self.scene.perception, self.session.world)
-            self._planners = LocalPlanners(self.scene, ManipulabilityModel.load(weights).predict)
+            planner = ManipulabilityModel.load(weights, compute)
+            self._planners = LocalPlanners(self.scene, planner.predict)
 
     def run(
         self,

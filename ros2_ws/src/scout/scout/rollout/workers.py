@@ -12,6 +12,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Protocol, TypeVar
 
 from scout.core.errors import ScoutError
+from scout.core.logs import log_to_stderr
 from scout.worlds.thor.settings import WorldCrashError
 
 Job = TypeVar("Job")
@@ -122,6 +123,7 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=follow_parent, daemon=True).start()
     os.dup2(2, 1)  # the command's standard output may be JSON
+    log_to_stderr()
     while True:
         try:
             work, job = pipe.recv()

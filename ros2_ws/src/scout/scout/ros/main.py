@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from scout.core.errors import ScoutError
+from scout.core.logs import log_to_stderr
 from scout.ros import signals, table
 
 PARENT_VARIABLE = "SCOUT_PARENT_PID"  # set by a parent that the node must not outlive
@@ -14,6 +15,7 @@ PARENT_VARIABLE = "SCOUT_PARENT_PID"  # set by a parent that the node must not o
 
 def main(name: str) -> NoReturn:
     signals.interrupt_once()
+    log_to_stderr()
     # The nodes share the cores, and the idle threads of numpy's BLAS spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Stopping between a goal's acceptance and its start leaves rclpy with such a coroutine.

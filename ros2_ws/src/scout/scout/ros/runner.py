@@ -12,6 +12,7 @@ from scout.ros.link import Link
 from scout.ros.processes import NodeProcesses
 from scout.ros.task_client import TaskClient
 from scout.ros.world import world_values
+from scout.runtime.compute import AUTOMATIC, Compute
 from scout.worlds.thor.settings import ThorSettings
 
 
@@ -23,9 +24,12 @@ class RosRunner:
         params_file: Path | None = None,
         thor: ThorSettings | None = None,
         graph: table.Graph | None = None,
+        compute: Compute = AUTOMATIC,
     ) -> None:
         self._params_file, self._thor = params_file, thor
-        self._graph = graph or table.simulation(world_values(thor))
+        self._graph = table.computing(
+            graph or table.simulation(world_values(thor)), compute.backend, compute.precision
+        )
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:

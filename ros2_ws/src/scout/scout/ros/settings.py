@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, create_model
+from pydantic import ConfigDict, Field, create_model
 
 from scout.alfred.conventions import MAX_STEPS
 from scout.core.settings import Settings
 from scout.robot.settings import RobotSettings
 from scout.ros import table
+from scout.runtime.compute import Backend, Compute, Precision
 
 
 def _with(base: type[Settings], *arguments: table.Argument) -> Any:
@@ -31,7 +32,17 @@ class _GridSettings(ManagedSettings):
 
 
 class NetworkSettings(ManagedSettings):
+    model_config = ConfigDict(use_enum_values=True, validate_default=True)  # ROS takes plain text
+
     weights: str = Field(default="", description="Perception weights. Empty is the shipped ones.")
+    backend: Backend = Field(default=Backend.AUTO, description=f"One of {', '.join(Backend)}.")
+    precision: Precision = Field(
+        default=Precision.AUTO, description=f"One of {', '.join(Precision)}."
+    )
+
+    @property
+    def compute(self) -> Compute:
+        return Compute(Backend(self.backend), Precision(self.precision))
 
     @property
     def weights_path(self) -> Path | None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 AGENT = ("scene_model", "long_term_planner", "short_term_planner", "switch_policy")
 NODES = ("bridge", *AGENT)
+NETWORKS = ("scene_model", "short_term_planner")
 TOOLS = ("task_sender", "bag_player", "bag_recorder", "viewer")  # the rest are lifecycle nodes
 OPTIONAL = ("viewer",)  # the graph goes on when these exit
 NAMESPACE = "scout"
@@ -69,6 +70,13 @@ def hardware(robot: str, use_sim_time: bool = False) -> Graph:
 def replay() -> Graph:
     """The nodes that a bag's frames are played to."""
     return {"scene_model": {}}
+
+
+def computing(graph: Graph, backend: str, precision: str) -> Graph:
+    """With the networks' nodes told what to run on. `auto` leaves that to the parameter file."""
+    asked = {"backend": str(backend), "precision": str(precision)}
+    chosen = {name: value for name, value in asked.items() if value != "auto"}
+    return graph | {name: graph[name] | chosen for name in NETWORKS if name in graph}
 
 
 def views(rviz: bool, record: str) -> Graph:

@@ -1,43 +1,73 @@
-"""Runs the networks as compiled engines."""
+"""One interface to the networks, whichever backend runs them."""
 
-import sys
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Literal, Protocol
+import logging
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import Protocol
 
 from scout.core.arrays import Array
-from scout.runtime.onnx_cache import onnx_folder
+from scout.core.errors import SetupError
+from scout.runtime.compute import AUTOMATIC, Backend, Compute, Precision
+from scout.runtime.gpu import cuda_device
 from scout.runtime.weights import Weights
 
-Stage = Literal["image", "outlines", "map", "planner_encoder", "short_term"]
+_TOO_SMALL_FOR_A_GPU = ("short_term",)
 
 
 class Engine(Protocol):
-    def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]: ...
-
-
-class OpenVinoEngine:
-    def __init__(self, onnx: Path, threads: int, exact: bool) -> None:
-        """Unless `exact`, it computes in bf16 on a CPU that can."""
-        # Importing OpenVINO starts its telemetry client, unless that can't be imported.
-        sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
-        import openvino
-
-        options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
-        if exact:
-            options["INFERENCE_PRECISION_HINT"] = "f32"
-        core = openvino.Core()
-        model = core.read_model(onnx)
-        self._inputs = [port.any_name for port in model.inputs]  # less those that go unused
-        self._names = [output.any_name for output in model.outputs]
-        self._request = core.compile_model(model, "CPU", options).create_infer_request()
-
     def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
-        outputs = self._request.infer({name: inputs[name] for name in self._inputs})
-        return dict(zip(self._names, outputs.to_tuple(), strict=True))
+        """Takes the inputs that it needs by name."""
 
 
-def load_engine(weights: Weights, stage: Stage, threads: int = 1) -> Engine:
-    # Rounding would build up in the map, and the planner is too small to gain from it.
-    exact = stage in ("map", "short_term")
-    return OpenVinoEngine(onnx_folder(weights) / f"{stage}.onnx", threads, exact)
+def load_engine(
+    weights: Weights,
+    stage: str,
+    threads: int = 1,
+    compute: Compute = AUTOMATIC,
+    resident: Collection[str] = (),
+) -> Engine:
+    """`stage` is one of `export.torch_steps`.
+
+    The outputs named in `resident` stay in the engine's own memory, which may be a GPU's. They
+    are for other engines and for `runtime.resident`, and last until this one runs again.
+    """
+    *preferred, last = compute.candidates
+    if preferred and stage in _TOO_SMALL_FOR_A_GPU:
+        return _open(last, weights, stage, threads, compute.precision, resident)
+    passed_over: dict[str, list[str]] = {}
+    for backend in compute.candidates:
+        try:
+            engine = _open(backend, weights, stage, threads, compute.precision, resident)
+            break
+        except SetupError as error:
+            if backend == last:
+                raise
+            passed_over.setdefault(str(error), []).append(backend)
+    reasons = "; ".join(f"not {' or '.join(them)}, as {why}" for why, them in passed_over.items())
+    _log_once(f"Backend {backend}: {reasons or ('the first choice' if preferred else 'as asked')}")
+    return engine
+
+
+def _open(
+    backend: Backend,
+    weights: Weights,
+    stage: str,
+    threads: int,
+    precision: Precision,
+    resident: Collection[str],
+) -> Engine:
+    if backend == Backend.OPENVINO:
+        from scout.runtime.openvino_engine import OpenVinoEngine
+
+        return OpenVinoEngine(weights, stage, threads, precision, resident)
+    device = "cpu" if backend == Backend.TORCH_CPU else cuda_device()
+    if backend == Backend.TENSORRT:
+        raise SetupError("this release has no TensorRT backend")
+    from scout.runtime.torch_engine import TorchEngine
+
+    return TorchEngine(weights, stage, threads, device, resident)
+
+
+@cache
+def _log_once(message: str) -> None:
+    logging.getLogger(__name__).info(message)

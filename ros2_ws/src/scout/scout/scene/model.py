@@ -8,6 +8,7 @@ from scout.core.categories import CHANGED
 from scout.core.change import changed_blocks
 from scout.core.errors import InputError
 from scout.core.scene import Detection, SceneState
+from scout.runtime.compute import AUTOMATIC, Compute
 from scout.runtime.weights import Weights
 from scout.scene.instances import changes, detections, sightings
 from scout.scene.memory import ObjectMemory
@@ -23,8 +24,10 @@ class NeuralSceneModel:
         self.reset()
 
     @classmethod
-    def load(cls, threads: int = 1, weights: Path | None = None) -> "NeuralSceneModel":
-        return cls(NeuralPerception(Weights.load(weights), threads))
+    def load(
+        cls, threads: int = 1, weights: Path | None = None, compute: Compute = AUTOMATIC
+    ) -> "NeuralSceneModel":
+        return cls(NeuralPerception(Weights.load(weights), threads, compute))
 
     def reset(self) -> None:
         config = self.perception.config

@@ -1,12 +1,13 @@
 """Learned perception: runs the image and map engines on a frame."""
 
-from functools import cache
+from functools import cache, partial
 
 import cv2
 import numpy as np
 
 from scout.core.action import Observation
 from scout.core.arrays import Array
+from scout.runtime.compute import AUTOMATIC, Compute
 from scout.runtime.engine import load_engine
 from scout.runtime.weights import Weights
 from scout.scene.evidence import DenseView, cell_evidence, image_statistics
@@ -16,12 +17,13 @@ from scout.scene.window import Window
 
 
 class NeuralPerception:
-    def __init__(self, weights: Weights, threads: int = 1) -> None:
+    def __init__(self, weights: Weights, threads: int = 1, compute: Compute = AUTOMATIC) -> None:
         self.config = config = weights.config
-        self.image_engine = load_engine(weights, "image", threads)
-        self.map_engine = load_engine(weights, "map", threads)
-        self._outliner = load_engine(weights, "outlines", threads) if config.outlines else None
-        self._encoder = config.planner_backbone and load_engine(weights, "planner_encoder", threads)
+        load = partial(load_engine, weights, threads=threads, compute=compute)
+        self.image_engine = load("image", resident=("fine", "coarse"))
+        self.map_engine = load("map", resident=("features",))
+        self._outliner = load("outlines") if config.outlines else None
+        self._encoder = config.planner_backbone and load("planner_encoder")
         self._query_bias = weights.tensors["image.static_queries.bias"]
 
     def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:

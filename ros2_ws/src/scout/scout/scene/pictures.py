@@ -11,6 +11,7 @@ from scout.core.categories import CATEGORY_INDEX, HELD
 from scout.core.errors import InputError
 from scout.core.files import reading
 from scout.networks.config import PIXEL_STRIDE, RAY_CHANNELS
+from scout.runtime.compute import AUTOMATIC, Compute
 from scout.runtime.engine import load_engine
 from scout.runtime.weights import Weights
 from scout.scene.outlines import enlarged
@@ -49,10 +50,12 @@ def tiled(rgb: Bytes, side: int) -> tuple[Bytes, list[Tile]]:
 
 
 class Segmenter:
-    def __init__(self, weights: Weights, threads: int = 1) -> None:
+    def __init__(self, weights: Weights, threads: int = 1, compute: Compute = AUTOMATIC) -> None:
         self.config = config = weights.config
-        self._image = load_engine(weights, "image", threads)
-        self._outliner = load_engine(weights, "outlines", threads) if config.outlines else None
+        self._image = load_engine(weights, "image", threads, compute)
+        self._outliner = (
+            load_engine(weights, "outlines", threads, compute) if config.outlines else None
+        )
         self._queries = weights.tensors["image.static_queries.weight"][..., 0, 0].astype(np.float32)
         self._bias = weights.tensors["image.static_queries.bias"]
         self._no_rays = np.zeros((RAY_CHANNELS, *[config.image_size // 8] * 2), np.float32)

@@ -6,6 +6,7 @@ from scout.core.arrays import Array
 from scout.core.categories import FIRST_OBJECT
 from scout.core.grid import STEP_M
 from scout.core.scene import NEVER_SEEN_DM, SemanticGrid
+from scout.runtime.resident import beside, padded
 from scout.scene.percept import Percept
 from scout.scene.window import Window
 
@@ -28,6 +29,7 @@ class SemanticMap:
     def write(self, window: Window, percept: Percept) -> None:
         """Only the cells in view show a change."""
         updated, seen = self._indices(window.cells[window.updated]), window.in_view
+        self._features = beside(self._features, percept.cell_features)  # a GPU keeps them
         self._features[updated] = percept.cell_features[window.updated]
         cells = window.cells[seen]
         where = self._indices(cells)
@@ -72,7 +74,7 @@ class SemanticMap:
             before, after = (it + _SPARE_CELLS * (it > 0) for it in (before, after))
             padding = ((before[1], after[1]), (before[0], after[0]), (0, 0))
             self._features, self._layers = (
-                np.pad(self._features, padding),
+                padded(self._features, padding),
                 np.pad(self._layers, padding),
             )
             self._corner = self._corner - before

@@ -85,7 +85,8 @@ def run(link: Link) -> None:
     settings = read_settings(link, "scene_model")
 
     def load() -> SceneModelNode:
-        return SceneModelNode(NeuralSceneModel.load(settings.threads, settings.weights_path))
+        model = NeuralSceneModel.load(settings.threads, settings.weights_path, settings.compute)
+        return SceneModelNode(model)
 
     manage(link, settings, load, _serve)
 

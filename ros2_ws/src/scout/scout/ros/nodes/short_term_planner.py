@@ -12,7 +12,11 @@ from scout.ros.parameters import read_settings
 
 def run(link: Link) -> None:
     settings = read_settings(link, "short_term_planner")
-    manage(link, settings, lambda: ManipulabilityModel.load(settings.weights_path), _serve)
+
+    def load() -> ManipulabilityModel:
+        return ManipulabilityModel.load(settings.weights_path, settings.compute)
+
+    manage(link, settings, load, _serve)
 
 
 def _serve(link: Link, model: ManipulabilityModel) -> None:

@@ -1,0 +1,52 @@
+"""Runs a stage on the CPU, compiled by OpenVINO."""
+
+import sys
+from collections.abc import Collection, Mapping
+
+from scout.core.arrays import Array
+from scout.core.errors import InputError
+from scout.runtime.compute import Precision
+from scout.runtime.onnx_cache import onnx_folder
+from scout.runtime.weights import Weights
+
+# Rounding would build up in the map, and the planner is too small to gain from it.
+_ALWAYS_FP32 = ("map", "short_term")
+
+
+class OpenVinoEngine:
+    def __init__(
+        self,
+        weights: Weights,
+        stage: str,
+        threads: int,
+        precision: Precision,
+        resident: Collection[str],
+    ) -> None:
+        if precision == Precision.INT8:
+            raise InputError("these weights have no INT8 ranges")
+        # Importing OpenVINO starts its telemetry client, unless that can't be imported.
+        sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+        import openvino
+
+        options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
+        if precision == Precision.FP32 or stage in _ALWAYS_FP32:
+            options["INFERENCE_PRECISION_HINT"] = "f32"
+        core = openvino.Core()
+        model = core.read_model(onnx_folder(weights) / f"{stage}.onnx")
+        self._request = request = core.compile_model(model, "CPU", options).create_infer_request()
+        # Views of the request's own buffers. Inputs that go unused have none.
+        self._inputs, self._outputs = (
+            {port.any_name: tensor.data for port, tensor in zip(ports, tensors, strict=True)}
+            for ports, tensors in (
+                (model.inputs, request.input_tensors),
+                (model.outputs, request.output_tensors),
+            )
+        )
+        self._resident = resident
+
+    def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        for name, buffer in self._inputs.items():
+            buffer[...] = inputs[name]
+        self._request.infer(share_outputs=True)
+        outputs = self._outputs.items()
+        return {name: it if name in self._resident else it.copy() for name, it in outputs}

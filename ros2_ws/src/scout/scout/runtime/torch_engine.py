@@ -1,0 +1,48 @@
+"""Runs a stage as it was trained: eager PyTorch, in fp32."""
+
+import sys
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+
+from scout.runtime.resident import Resident
+from scout.runtime.weights import Weights
+
+
+class TorchEngine:
+    def __init__(
+        self, weights: Weights, stage: str, threads: int, device: str, resident: Collection[str]
+    ) -> None:
+        step, examples = _steps(weights, device)[stage]
+        self._step, self._threads, self._device = step.eval().to(device), threads, device
+        self._types = {name: it.dtype for name, it in zip(step.INPUTS, examples, strict=True)}
+        self._resident = () if device == "cpu" else resident
+
+    def run(self, inputs: Mapping[str, Resident]) -> dict[str, Resident]:
+        torch.set_num_threads(self._threads)  # the process has one setting, for all its engines
+        with torch.inference_mode():
+            tensors = [as_tensor(inputs[it]).to(self._device, to) for it, to in self._types.items()]
+            outputs = zip(self._step.OUTPUTS, self._step(*tensors), strict=True)
+            return {
+                name: it if name in self._resident else it.cpu().numpy() for name, it in outputs
+            }
+
+
+def as_tensor(value: Resident) -> torch.Tensor:
+    if isinstance(value, torch.Tensor):
+        return value
+    return torch.from_numpy(np.require(value, requirements=["C", "W"]))
+
+
+@lru_cache(maxsize=1)
+def _steps(weights: Weights, _device: str) -> dict[str, Any]:
+    """Stages share modules, so each device needs its own."""
+    # timm imports Triton if it can, and that crashes once Mesa has loaded its own LLVM.
+    if "glcontext.egl" in sys.modules:
+        sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
+    from scout.runtime.export import torch_steps
+
+    return torch_steps(weights)
