@@ -1,5 +1,6 @@
 """Every test here that starts a node does so on localhost, in a DDS domain of its own."""
 
+import itertools
 import os
 import socket
 from collections.abc import Callable, Iterator
@@ -13,13 +14,15 @@ import yaml
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
 
 _DOMAINS = range(60, 102)
+# In turn, since a killed node leaves its domain's ports in shared memory.
+_turns = itertools.islice(itertools.cycle(_DOMAINS), os.getpid() % len(_DOMAINS), None)
 
 
 @contextmanager
 def _own_domain(logs: Path) -> Iterator[None]:
     # The socket's name is a lock that other test runs see, and that a crash releases.
     with socket.socket(socket.AF_UNIX) as lock, pytest.MonkeyPatch.context() as patch:
-        for domain in _DOMAINS:
+        for domain in itertools.islice(_turns, len(_DOMAINS)):
             try:
                 lock.bind(f"\0scout-test-domain-{domain}")
             except OSError:

@@ -96,6 +96,20 @@ def test_a_damaged_bag_or_another_version_is_refused(bag, tmp_path):
 
 
 @pytest.mark.skipif(has_ros2_bag(), reason="`ros2 bag` records here")
+def test_a_recorder_that_starts_late_still_gets_every_frame(bag, domain, tmp_path):
+    """It is started only once the first frame is in the map."""
+    graph = table.replay() | table.views(False, str(tmp_path / "again"))
+    with NodeProcesses(graph) as nodes, Link("test", nodes.namespace) as link:
+        recorder = nodes.children["bag_recorder"]
+        recorder.send_signal(signal.SIGSTOP)
+        link.subscribe(endpoints.SEMANTIC_MAP, lambda _: recorder.send_signal(signal.SIGCONT))
+        replay_bag(link, bag, None, recorded=True)
+        recorder.kill()
+    topics = [it.topic.split("/", 2)[-1] for it in read_bag(tmp_path / "again")]
+    assert topics.count("camera/image_raw") == topics.count("semantic_map") == STEPS + 1
+
+
+@pytest.mark.skipif(has_ros2_bag(), reason="`ros2 bag` records here")
 def test_a_killed_recorder_leaves_what_it_had_counted(domain, tmp_path):
     folder = tmp_path / "bag"
 

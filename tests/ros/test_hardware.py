@@ -345,7 +345,8 @@ def test_a_signal_stops_the_base_with_no_tick_and_the_bridge_restarts_disarmed(
     robot.link.wait(result.done, "the result", TIMEOUT_S)
     assert result.result().result.outcome.status == Outcome.SHUT_DOWN
     assert nodes.children["hardware_bridge"].wait(TIMEOUT_S) == 0
-    robot.link.wait(lambda: not robot.link.node.count_publishers("/scout/armed"), "its end")
+    node = robot.link.node
+    robot.link.wait(lambda: not node.count_publishers("/scout/armed"), "its end", TIMEOUT_S)
     nodes.start("hardware_bridge")
     wait_for_nodes(robot.link, ["hardware_bridge"])
     assert robot.result_of(robot.turn()).outcome.status == Outcome.DISARMED

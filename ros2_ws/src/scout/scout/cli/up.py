@@ -109,6 +109,7 @@ def up(
         Link("task_sender", nodes.namespace, watch=nodes.check) as link,
         ExitStack() as first,
     ):
+        first.callback(signals.limit_exit)
         first.callback(nodes.terminate)  # a moving base can't wait for the link to close
         typer.echo(f"Starting {', '.join(graph)} in {nodes.namespace}")
         done = True

@@ -6,8 +6,8 @@ from pathlib import Path
 from scout.core.action import Progress, Result
 from scout.rollout.tasks import TaskSpec
 from scout.rollout.video import TaskVideo
+from scout.ros.bags.receipts import Recording
 from scout.ros.link import Link
-from scout.ros.peers import wait_for_recorder
 from scout.ros.recorder import Recorder
 from scout.ros.task_client import TaskClient
 from scout.worlds.thor.settings import ThorSettings
@@ -26,9 +26,10 @@ def present_task(
     film = TaskVideo(video) if video else None  # refuses a bad name before the wait
     client = TaskClient(link, thor)
     client.wait_for_graph()
-    if recorded:
-        wait_for_recorder(link)
+    bag = Recording(link) if recorded else None
     instruction = client.load(spec)
+    if bag:
+        bag.wait_for(client.latest_stamp_ns(), or_later=True)
     if not start:
         _say(f"Ready. This room was made for: {instruction.text}")
         return True
@@ -45,7 +46,9 @@ def present_task(
 
         rollout = client.execute(instruction, best_guess=bool(spec.split), on_progress=on_progress)
         if recorder:
-            recorder.finish()
+            recorder.finish(client.latest_stamp_ns())
+    if bag:
+        bag.wait_for(client.latest_stamp_ns(), or_later=True)
 
     score, report = rollout.score, rollout.report
     done = score.success and report.result is Result.SUCCEEDED

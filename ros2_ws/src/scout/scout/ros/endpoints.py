@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from diagnostic_msgs.msg import DiagnosticArray
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from scout_interfaces import action, msg, srv
@@ -85,6 +85,9 @@ MANIPULABILITY = Topic("manipulability", msg.Manipulability, qos.STATE)
 EXECUTE_TASK = Endpoint("execute_task", action.ExecuteTask)
 GOAL_POSE = Topic("goal_pose", PoseStamped, qos.EVENTS, foreign=True)
 SUBGOAL = Topic("subgoal", String, qos.STATE)
+
+# bag_recorder
+RECORDED = Topic("recorded", DiagnosticStatus, qos.STATE)
 
 # visualizer
 VIEW_MAP = Topic("view/semantic_map", MarkerArray, qos.STATE)

@@ -73,9 +73,12 @@ class Link:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.executor.shutdown()
-        self.node.destroy_node()
-        self._context.try_shutdown()
+        """Stops DDS's threads too: one that dies with its process may hold a lock of a peer's."""
+        with signals.deferred():
+            self.executor.shutdown()
+            self._destroy_all_but([])
+            self.node.destroy_node()
+            self._context.try_shutdown()
 
     def now_ns(self) -> int:
         return int(self.node.get_clock().now().nanoseconds)
@@ -116,16 +119,18 @@ class Link:
     @contextmanager
     def scope(self) -> Iterator[None]:
         """The topics, services, actions and timers that are made in the block end with it."""
-        node = self.node
-        older = [it for kind in (*_ENTITIES, "waitables") for it in getattr(node, kind)]
+        older = [it for kind in (*_ENTITIES, "waitables") for it in getattr(self.node, kind)]
         try:
             yield
         finally:
-            for kind, destroy in _ENTITIES.items():
-                for entity in [it for it in getattr(node, kind) if it not in older]:
-                    getattr(node, destroy)(entity)
-            for action in [it for it in node.waitables if it not in older]:
-                action.destroy()
+            self._destroy_all_but(older)
+
+    def _destroy_all_but(self, kept: list[Any]) -> None:
+        for kind, destroy in _ENTITIES.items():
+            for entity in [it for it in getattr(self.node, kind) if it not in kept]:
+                getattr(self.node, destroy)(entity)
+        for action in [it for it in self.node.waitables if it not in kept]:
+            action.destroy()
 
     def flush(self) -> None:
         """Lets last words, such as a goal's result, get out. No watch cuts it short."""
@@ -137,8 +142,8 @@ class Link:
     def spin_once(self, timeout_s: float = _POLL_S) -> None:
         with signals.deferred():
             self.executor.spin_once(timeout_s)
-        for watch in self._watches:
-            watch()
+            for watch in self._watches:
+                watch()
 
     def spin(self) -> NoReturn:
         while True:

@@ -28,7 +28,10 @@ def main(name: str) -> NoReturn:
 
             node = import_module(f"scout.ros.nodes.{name}")
         with Link(name, args=sys.argv, lifecycle=name not in table.TOOLS) as link:
-            status = node.run(link)
+            try:
+                status = node.run(link)
+            finally:
+                signals.limit_exit()
     except KeyboardInterrupt:
         status = 0
     except ScoutError as error:

@@ -19,6 +19,10 @@ class ManagedNode(LifecycleNode):  # type: ignore[misc]
         self.transitions: dict[str, Callable[[], bool]] = {}
         super().__init__(name, **options)
 
+    def destroy_node(self) -> None:
+        super().destroy_node()
+        self._state_machine.destroy_when_not_in_use()  # rclpy leaves it, and it keeps DDS running
+
     on_configure, on_cleanup = _transition("configure"), _transition("cleanup")
     on_activate, on_deactivate = _transition("activate"), _transition("deactivate")
     on_shutdown = _transition("shutdown")

@@ -33,14 +33,3 @@ def wait_for_nodes(link: Link, names: Iterable[str]) -> None:
     for name in names:
         topic = link.node.resolve_topic_name(endpoints.alive(name).name)
         link.wait(partial(link.node.count_publishers, topic), f"the node {name}", STARTUP_S)
-
-
-def wait_for_recorder(link: Link) -> None:
-    """Ours or rosbag2's, so that the bag starts with the first frame."""
-    topic = link.node.resolve_topic_name(endpoints.IMAGE.name)
-
-    def listening() -> bool:
-        readers = link.node.get_subscriptions_info_by_topic(topic)
-        return any(it.node_name.endswith("_recorder") for it in readers)
-
-    link.wait(listening, "the bag's recorder", STARTUP_S)

@@ -22,11 +22,16 @@ def rviz2() -> str:
 
 
 def run_program(link: Link, command: Sequence[str]) -> int:
+
+    def ended() -> bool:
+        with signals.deferred():
+            return program.poll() is not None
+
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, process_group=0, preexec_fn=signals.end_with_parent
     ) as program:
         try:
-            link.wait(lambda: program.poll() is not None, command[0])
+            link.wait(ended, command[0])
         finally:
             program.send_signal(signal.SIGINT)
     return program.returncode

@@ -8,7 +8,7 @@ from scout.core.arrays import Mask
 from scout.core.scene import SemanticGrid
 from scout.rollout.video import TaskVideo
 from scout.ros import endpoints, qos
-from scout.ros.calls import STARTUP_S, ServiceCall
+from scout.ros.calls import STARTUP_S
 from scout.ros.convert import geometry, images, scene
 from scout.ros.frames import subscribe_frames
 from scout.ros.link import Link
@@ -27,14 +27,12 @@ class Recorder:
         self._captions: dict[int, str] = {}
         self._grids: dict[int, SemanticGrid] = {}
         self._masks: dict[int, Mask] = {}
-        self._get_outcome = ServiceCall(link, endpoints.GET_OUTCOME, STARTUP_S)
         subscribe_frames(link, self._on_frame, qos.RECORDING)
         link.subscribe(endpoints.SEMANTIC_MAP._replace(qos=qos.RECORDING), self._on_grid)
         link.subscribe(endpoints.QUERIED_MASK._replace(qos=qos.RECORDING), self._on_mask)
 
-    def finish(self) -> None:
+    def finish(self, last_ns: int) -> None:
         """Draws what is left, up to the robot's latest frame."""
-        last_ns = geometry.time_from_msg(self._get_outcome().outcome.stamp)
         self._link.wait(
             lambda: last_ns in self._grids and any(f.stamp_ns == last_ns for f in self._frames),
             "the video's last frame",

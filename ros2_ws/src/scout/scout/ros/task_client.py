@@ -14,7 +14,7 @@ from scout.rollout.session import Rollout
 from scout.rollout.tasks import TaskSpec
 from scout.ros import endpoints, table
 from scout.ros.calls import STARTUP_S, ActionCall, ServiceCall
-from scout.ros.convert import actions, tasks
+from scout.ros.convert import actions, geometry, tasks
 from scout.ros.link import Link, PeerError
 from scout.ros.peers import wait_for_nodes
 from scout.worlds.thor.settings import ThorSettings, WorldCrashError
@@ -28,6 +28,7 @@ class TaskClient:
         world_s = STARTUP_S + (thor.timeout_s if thor else 0)
         self._load_task = ServiceCall(link, endpoints.LOAD_TASK, world_s)
         self._get_score = ServiceCall(link, endpoints.GET_SCORE, world_s, query=True)
+        self._get_outcome = ServiceCall(link, endpoints.GET_OUTCOME, world_s, query=True)
         self._execute_task = ActionCall(link, endpoints.EXECUTE_TASK, STARTUP_S)
 
     def wait_for_graph(self) -> None:
@@ -45,6 +46,9 @@ class TaskClient:
         if reply.code != reply.OK:
             raise InputError(reply.message)
         return Instruction(reply.text, tuple(reply.steps))
+
+    def latest_stamp_ns(self) -> int:
+        return geometry.time_from_msg(self._get_outcome().outcome.stamp)
 
     def execute(
         self,

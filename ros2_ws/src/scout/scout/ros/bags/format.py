@@ -8,10 +8,9 @@ from scout.ros.endpoints import Topic
 
 VERSION_KEY, VERSION = "scout_bag_version", "1"  # in the bag's custom data
 METADATA_FILE, METADATA_KEY = "metadata.yaml", "rosbag2_bagfile_information"
+_LEFT_OUT = (endpoints.FEATURES, endpoints.RECORDED)  # features are large, and made anew on replay
 TOPICS = tuple(
-    it
-    for it in vars(endpoints).values()
-    if isinstance(it, Topic) and it is not endpoints.FEATURES  # large, and made anew on replay
+    it for it in vars(endpoints).values() if isinstance(it, Topic) and it not in _LEFT_OUT
 )
 
 

@@ -16,6 +16,7 @@ from scout.robot.settings import RobotSettings
 from scout.robot.watchdog import why_no_frame
 from scout.ros import endpoints
 from scout.ros.bags.reader import read_bag
+from scout.ros.bags.receipts import Recording
 from scout.ros.bags.writer import type_name
 from scout.ros.calls import STARTUP_S
 from scout.ros.convert.geometry import JOINTS, stamp_of
@@ -23,14 +24,13 @@ from scout.ros.endpoints import Receivers
 from scout.ros.frames import FramePublisher, frame_receivers
 from scout.ros.hardware.inputs import RobotInputs
 from scout.ros.link import Link
-from scout.ros.peers import wait_for_recorder
 
 _JUMP_BACK_NS = 2 * 10**9  # any less is a picture out of order
 
 
 class Replay:
-    def __init__(self, link: Link, bag: Path) -> None:
-        self._link, self._bag = link, bag
+    def __init__(self, link: Link, bag: Path, recording: Recording | None) -> None:
+        self._link, self._bag, self._recording = link, bag, recording
         self._publisher, self._maps = FramePublisher(link), dict[str, int]()
         self.frames, self.map = 0, None
         link.subscribe(endpoints.SEMANTIC_MAP, partial(setattr, self, "map"))
@@ -100,19 +100,22 @@ class Replay:
         self._link.wait(
             lambda: self.map and stamp_of(self.map) == frame.stamp_ns, "the map", STARTUP_S
         )
+        if self._recording and not self.frames:
+            self._recording.wait_for(frame.stamp_ns)
         self.frames += 1
 
 
 def replay_bag(link: Link, bag: Path, robot: RobotSettings | None, recorded: bool = False) -> Any:
     """Returns the last SemanticGrid message."""
-    replay = Replay(link, bag)
-    if recorded:
-        wait_for_recorder(link)
+    recording = Recording(link) if recorded else None
+    replay = Replay(link, bag, recording)
     if robot:
         replay.foreign(robot)
     else:
         replay.own()
     grid: Any = replay.map
+    if recording:
+        recording.wait_for(stamp_of(grid))
     print(f"Mapped {replay.frames} frames into {grid.columns} x {grid.rows} cells", flush=True)
     return grid
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from scout.ros import qos
 from scout.ros.bags.format import TOPICS, VERSION, VERSION_KEY, new_bag_folder
+from scout.ros.bags.receipts import Receipts
 from scout.ros.bags.writer import BagWriter
 from scout.ros.link import Link
 from scout.ros.parameters import read_settings
@@ -25,14 +26,20 @@ def run(link: Link) -> int:
         return run_program(link, [*_ROS2_BAG, *options, "--topics", *topics])
 
     with closing(BagWriter(folder, topics)) as bag:
+        receipts, subscriptions = Receipts(link), dict[str, object]()
 
         def write(name: str, data: bytes) -> None:
             bag.write(name, time.time_ns(), data)
+            receipts.note(topics[name].name, data)
+
+        def flush() -> None:
+            bag.flush()
+            receipts.publish(subscriptions)
 
         for name, topic in topics.items():
-            deep = topic.qos if topic.qos is qos.EVENTS else qos.RECORDING
-            link.subscribe(topic._replace(qos=deep), partial(write, name), raw=True)
-        link.every(_FLUSH_S, bag.flush)
+            deep = topic._replace(qos=topic.qos if topic.qos is qos.EVENTS else qos.RECORDING)
+            subscriptions[topic.name] = link.subscribe(deep, partial(write, name), raw=True)
+        link.every(_FLUSH_S, flush)
         try:
             link.spin()
         finally:
