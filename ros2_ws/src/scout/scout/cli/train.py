@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from scout.cli.options import Alfred, Config, Preset
+from scout.cli.options import Alfred, Config, Preset, Weights
 from scout.core.errors import InputError
 from scout.core.files import shipped
 
@@ -56,3 +56,22 @@ def perception(
         figures = train_perception(settings, frames, checkpoints, out, ranks, start_from)
     if ranks.leads:
         typer.echo(json.dumps(figures, indent=2))
+
+
+@train.command()
+def int8(
+    frames: Annotated[Path, typer.Option(help="A folder that `scout collect` wrote.")],
+    out: Out,
+    weights: Weights = None,
+) -> None:
+    """INT8's ranges, for perception weights that have none or are to see other pictures."""
+    from scout.runtime import weights as perception
+    from scout.training.calibration import calibrated, precision_figures
+    from scout.training.shards import load_shards
+
+    if not (shards := load_shards([frames / "train"])):
+        raise InputError(f"{frames / 'train'} holds no frames: run `scout collect` first")
+    calibrated(perception.Weights.load(weights), shards).save(out)
+    held_out = load_shards([frames / "held_out"])
+    figures = precision_figures(perception.Weights.load(out), held_out) if held_out else {}
+    typer.echo(json.dumps(figures, indent=2))

@@ -113,6 +113,6 @@ class ImageStep(nn.Module):
         self.network = network
 
     def forward(self, rgb: Tensor, rays: Tensor) -> tuple[Tensor, ...]:
-        features, dense = self.network(rgb.permute(2, 0, 1)[None].float(), rays[None])
+        features, dense = self.network(rgb[None].float().permute(0, 3, 1, 2), rays[None])
         planes = (it[0] for it in dense_planes(dense))
         return features.pixels[0].permute(1, 2, 0), features.fine, features.coarse, *planes

@@ -21,6 +21,16 @@ class Precision(StrEnum):
     FP32 = "fp32"
 
 
+class Form(StrEnum):
+    """Of a stage's ONNX graph."""
+
+    CPU = "cpu"
+    CPU_INT8 = "cpu-int8"
+    CPU_INT7 = "cpu-int7"  # with 7-bit weights: without VNNI, sums of 8-bit products saturate
+    GPU_FP32 = "gpu-fp32"
+    GPU_FP16 = "gpu-fp16"
+
+
 _PRECISIONS = {
     Backend.TENSORRT: (Precision.HALF, Precision.FP32),
     Backend.TORCH_CUDA: (Precision.FP32,),

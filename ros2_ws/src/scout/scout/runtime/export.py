@@ -20,7 +20,7 @@ Step = ImageStep | MapStep | OutlineStep | PlannerEncoderStep | ShortTermStep
 
 
 def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
-    """Each stage's module, with inputs of the right shapes. `short_term` comes last."""
+    """Each stage's module, with inputs of the right shapes."""
     config, zeros = weights.config, torch.zeros
     networks = PerceptionNetworks.of(config, weights.tensors)
     image, planner = networks.image, networks.short_term

@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Collection, Mapping
+from pathlib import Path
 
 from scout.core.arrays import Array
-from scout.core.errors import InputError
-from scout.runtime.compute import Precision
-from scout.runtime.onnx_cache import onnx_folder
+from scout.runtime.compute import Form, Precision
+from scout.runtime.onnx_cache import onnx_path
 from scout.runtime.weights import Weights
 
 # Rounding would build up in the map, and the planner is too small to gain from it.
@@ -22,8 +22,7 @@ class OpenVinoEngine:
         precision: Precision,
         resident: Collection[str],
     ) -> None:
-        if precision == Precision.INT8:
-            raise InputError("these weights have no INT8 ranges")
+        path = onnx_path(weights, stage, _form(weights, stage, precision))
         # Importing OpenVINO starts its telemetry client, unless that can't be imported.
         sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
         import openvino
@@ -32,7 +31,7 @@ class OpenVinoEngine:
         if precision == Precision.FP32 or stage in _ALWAYS_FP32:
             options["INFERENCE_PRECISION_HINT"] = "f32"
         core = openvino.Core()
-        model = core.read_model(onnx_folder(weights) / f"{stage}.onnx")
+        model = core.read_model(path)
         self._request = request = core.compile_model(model, "CPU", options).create_infer_request()
         # Views of the request's own buffers. Inputs that go unused have none.
         self._inputs, self._outputs = (
@@ -50,3 +49,13 @@ class OpenVinoEngine:
         self._request.infer(share_outputs=True)
         outputs = self._outputs.items()
         return {name: it if name in self._resident else it.copy() for name, it in outputs}
+
+
+def _form(weights: Weights, stage: str, precision: Precision) -> Form:
+    if precision == Precision.INT8:
+        weights.require_ranges()
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    wanted = precision == Precision.INT8 or (precision == Precision.AUTO and "avx2" in flags)
+    if not (wanted and weights.ranges_of(stage)):
+        return Form.CPU
+    return Form.CPU_INT8 if flags & {"avx512_vnni", "avx_vnni"} else Form.CPU_INT7

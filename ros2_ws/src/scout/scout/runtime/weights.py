@@ -3,11 +3,12 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
+from pydantic import FiniteFloat, TypeAdapter
 from safetensors.numpy import save_file
 
 from scout.core.arrays import Array
@@ -17,6 +18,8 @@ from scout.core.tensor_files import format_header, read_tensors
 from scout.networks.config import NetworkConfig
 
 _FORMAT, _VERSION = "scout-perception", 2
+# The least and the greatest input of each convolution that may run in INT8, by its module's name.
+Ranges = dict[str, tuple[FiniteFloat, FiniteFloat]]
 
 
 def layered(name: str) -> str:
@@ -28,6 +31,7 @@ def layered(name: str) -> str:
 class Weights:
     config: NetworkConfig
     tensors: dict[str, Array]
+    ranges: Ranges = field(default_factory=dict)
 
     @classmethod
     def load(cls, path: Path | None = None) -> "Weights":
@@ -40,13 +44,15 @@ class Weights:
             for stored, known in zip_longest(json.loads(metadata["categories"]), config.categories):
                 if stored != known:
                     raise InputError(f"{path}: its categories have {stored} in place of {known}")
-            return cls(config, tensors)
+            ranges = TypeAdapter(Ranges).validate_json(metadata.get("ranges", "{}"))
+            return cls(config, tensors, ranges)
 
     def save(self, path: Path) -> None:
         """In half precision."""
         header = format_header(_FORMAT, _VERSION)
         header["config"] = self.config.model_dump_json()
         header["categories"] = json.dumps(self.config.categories)
+        header["ranges"] = json.dumps(self.ranges)
         halved = {
             name: it.astype(
                 np.float16 if it.dtype.kind == "f" and it.ndim > 1 else it.dtype, order="C"
@@ -60,4 +66,14 @@ class Weights:
         digest = hashlib.sha256(self.config.model_dump_json().encode())
         for name in sorted(self.tensors):
             digest.update(self.tensors[name].tobytes())
+        if self.ranges:
+            digest.update(json.dumps(self.ranges).encode())
         return digest.hexdigest()
+
+    def require_ranges(self) -> None:
+        if not self.ranges:
+            raise InputError("these weights have no INT8 ranges: `scout train int8` adds them")
+
+    def ranges_of(self, network: str) -> Ranges:
+        named = ((name.partition("."), it) for name, it in self.ranges.items())
+        return {module: it for (owner, _, module), it in named if owner == network}

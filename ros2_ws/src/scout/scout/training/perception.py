@@ -9,6 +9,7 @@ from scout.core.errors import InputError
 from scout.networks.config import NetworkConfig
 from scout.networks.perception import PerceptionNetworks
 from scout.runtime.weights import Weights
+from scout.training.calibration import calibrated
 from scout.training.checkpoints import differences
 from scout.training.config import PerceptionConfig
 from scout.training.image_stage import train_image_network
@@ -57,7 +58,7 @@ def train_perception(
         train_map_networks(networks, config, shards, run)
     if not ranks.leads:
         return {}
-    Weights(network, networks.arrays()).save(out)
+    calibrated(Weights(network, networks.arrays()), shards).save(out)
     return held_out_figures(networks.eval(), held_out, config, ranks)
 
 

@@ -1,0 +1,1 @@
+"""Rewrites of the exported ONNX graphs, for the hardware that runs them."""
