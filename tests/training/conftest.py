@@ -26,6 +26,13 @@ def tiny():
         if config.network.dense_grid:
             network |= {"window_rows": 24, "window_columns": 24, "cell_m": 0.5, "layers": 2}
             network |= {"planner_backbone": "test_resnet", "heads": 2}
+        else:
+            network |= {
+                "context": True,
+                "object_queries": 12,
+                "object_channels": 16,
+                "tallies": True,
+            }
         loop = {"batch": 1, "learning_rate": 0.03}
         small = changed(
             config,

@@ -58,7 +58,9 @@ def test_a_held_object_is_labelled_as_held_and_as_what_it_is(at_the_bread):
 def test_true_outlines_restore_the_pixels_that_blocks_lose(at_the_bread):
     labels = pixel_labels(TrueView.of(at_the_bread[0]), 72)
     same = blocks_of(labels.full_instance)[..., None] == neighbourhoods(labels.instance)[:, :, None]
-    blocky, redrawn = (enlarged(labels.instance, it, 288, 288) for it in (None, same * 1.0))
+    blocky, redrawn = (
+        enlarged(labels.instance, it, 288, 288) for it in (None, lambda at: 1.0 * same[*at.T])
+    )
     assert (redrawn != labels.full_instance).sum() < (blocky != labels.full_instance).sum() / 10
 
 

@@ -13,7 +13,7 @@ def train(folder, steps, settings=None):
     torch.manual_seed(0)
     model = torch.nn.Linear(3, 1)
 
-    def losses_of(rng):
+    def losses_of(rng, _):
         return {"square": model(torch.tensor(rng.normal(size=3)).float()).square().sum()}
 
     config = LoopConfig(steps=steps, batch=1, learning_rate=1)

@@ -54,5 +54,5 @@ def test_a_checkpoint(tmp_path):
     )
     model = torch.nn.ModuleDict({"map": new.map, "short_term": new.short_term})
     optimizer = torch.optim.AdamW(model.parameters())
-    assert checkpoints.restore(tmp_path / "old", model, optimizer, {"cell_m": 0.25}) == 7
+    assert checkpoints.restore(tmp_path / "old", model, [optimizer], {"cell_m": 0.25}) == 7
     assert all(map(torch.equal, old.map.parameters(), new.map.parameters()))

@@ -86,7 +86,7 @@ def benchmark(
 
 def _time_agent(frames: Sequence[Observation], threads: int, watch: _Stopwatch) -> None:
     perception = NeuralPerception(Weights.load(), threads)
-    perception.image_engine = _TimedEngine(perception.image_engine, "image_network", watch)
+    perception.engines.image = _TimedEngine(perception.engines.image, "image_network", watch)
     perception.map_engine = _TimedEngine(perception.map_engine, "map_network", watch)
     scene, short_term = NeuralSceneModel(perception), ManipulabilityModel.load()
     for count, frame in enumerate(frames):

@@ -13,6 +13,7 @@ HEIGHT_BANDS_M = (0.08, 0.35, 0.7, 1.1)  # the borders between bands of lifted p
 VOTE_CHANNELS = len(CATEGORIES) + len(HEIGHT_BANDS_M) + 1
 PILLAR_CUES = 5
 IMAGE_STATISTICS = 5
+OUTLINE_BLOCKS = 128  # in one run of the outline engine
 MAX_CATEGORIES = 256  # labels are bytes
 
 _Cells = Annotated[int, Field(ge=2, le=160)]
@@ -26,6 +27,10 @@ class NetworkConfig(BaseModel):
     pyramid_channels: tuple[int, int, int, int] = (64, 64, 96, 128)  # strides 4, 8, 16 and 32
     outlines: bool = False  # a head that redraws masks at the image's own resolution
     floor_prior: bool = False  # depth is predicted relative to where each ray meets the floor
+    context: bool = False  # more layers on the pyramid's coarse levels, and attention on the last
+    object_queries: Annotated[int, Field(ge=0, le=200)] = 0  # MTU3D's: the most in one frame
+    object_channels: Annotated[int, Field(gt=0, multiple_of=4)] = 128
+    object_layers: PositiveInt = 2
     added_categories: tuple[str, ...] = ()  # beyond ALFRED's. They get masks, but aren't mapped
 
     cell_m: PositiveFloat = 0.25
@@ -36,6 +41,7 @@ class NetworkConfig(BaseModel):
     dense_grid: bool = False
     pillar_heights_m: tuple[float, ...] = (0.0, 0.25, 0.55, 0.85, 1.15, 1.5)
     scene_channels: PositiveInt = 64
+    tallies: bool = False  # each cell also keeps a running mean of what was seen in it
     layers: PositiveInt = 1
     heads: PositiveInt = 4
     spatial_points: PositiveInt = 1
@@ -52,6 +58,11 @@ class NetworkConfig(BaseModel):
         return self.image_size // PIXEL_STRIDE
 
     @property
+    def state_channels(self) -> int:
+        """Of a map cell: its features, then any tallies and their weights."""
+        return self.scene_channels + 2 * len(CATEGORIES) * self.tallies
+
+    @property
     def categories(self) -> tuple[str, ...]:
         return CATEGORIES + self.added_categories
 
@@ -65,6 +76,8 @@ class NetworkConfig(BaseModel):
     def _check(self) -> Self:
         if self.scene_channels % self.heads:
             raise ValueError("scene_channels must be a multiple of heads")
+        if self.tallies and self.dense_grid:
+            raise ValueError("tallies need predicted depth, which a dense grid doesn't use")
         if not len(set(self.categories)) == len(self.categories) <= MAX_CATEGORIES:
             raise ValueError(f"categories must be distinct, and at most {MAX_CATEGORIES}")
         return self

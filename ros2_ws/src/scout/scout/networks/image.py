@@ -7,8 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scout.core.categories import CATEGORIES
-from scout.networks.config import RAY_CHANNELS, NetworkConfig
+from scout.networks.config import PIXEL_STRIDE, RAY_CHANNELS, NetworkConfig
+from scout.networks.context import ConvolutionBlock, GlobalBlock, zeroed
+from scout.networks.objects import ObjectNetwork
 from scout.networks.outlines import OutlineNetwork
 
 
@@ -18,6 +19,7 @@ class ImageFeatures(NamedTuple):
     pixels: Tensor  # stride 4: the 2D object features that mask queries are compared with
     fine: Tensor  # stride 8
     coarse: Tensor  # stride 16
+    regions: Tensor  # stride 8: what object queries attend to. A placeholder without those
 
 
 class DenseOutputs(NamedTuple):
@@ -35,10 +37,8 @@ def normalised(rgb: Tensor) -> Tensor:
 
 
 def dense_planes(outputs: DenseOutputs) -> tuple[Tensor, ...]:
-    """Those of a `DenseView`. Added categories aren't mapped, so they count as `Other`."""
+    """Those of a `DenseView`."""
     category = outputs.categories.permute(0, 2, 3, 1).argmax(-1).to(torch.int32)
-    if outputs.categories.shape[1] > len(CATEGORIES):
-        category = category * (category < len(CATEGORIES))
     logits = (outputs.edge, outputs.reach, outputs.fits)
     return category, outputs.log_depth.float().exp(), *(it.float().sigmoid() for it in logits)
 
@@ -67,26 +67,38 @@ class ImageNetwork(nn.Module):
         self.geometry = nn.Sequential(conv_block(outputs[1], 32), nn.Conv2d(32, 3, 1))
         self.depth_detail = nn.Conv2d(outputs[0], 1, 1)
         self.outlines = OutlineNetwork(outputs[0]) if config.outlines else None
-        self.floor_prior = nn.Conv2d(32, 1, 1) if config.floor_prior else None
-        for parameter in self.floor_prior.parameters() if self.floor_prior else ():
-            nn.init.zeros_(parameter)
+        self.floor_prior = zeroed(nn.Conv2d(32, 1, 1)) if config.floor_prior else None
+        self.context = _context(outputs) if config.context else None
+        self.colours = None
+        if config.context:  # the backbone's first pooling blurs things as thin as a fork
+            self.colours = zeroed(nn.Conv2d(3, merged[0], PIXEL_STRIDE, PIXEL_STRIDE))
+        self.objects = self.regions = None
+        if config.object_queries:
+            self.objects, width = ObjectNetwork(config), config.object_channels
+            self.regions = nn.ModuleList(
+                nn.Conv2d(inputs[level] + outputs[level], width, 1) for level in (1, 2)
+            )
 
     def forward(self, rgb: Tensor, rays: Tensor) -> tuple[ImageFeatures, DenseOutputs]:
         """`rgb` is (batch, 3, height, width) from 0 to 255; `rays` describes it at stride 8.
 
         For a camera of unknown lens and pose, `rays` is zero, and only categories and edges hold.
         """
-        levels = self.backbone(normalised(rgb))
+        image = normalised(rgb)
+        levels = self.backbone(image)
         pyramid: list[Tensor] = []
         for level in reversed(range(len(levels))):
             merged = self.laterals[level](levels[level])
             if level:
                 pooled = functional.avg_pool2d(rays, 2 ** (level - 1)) if level > 1 else rays
                 merged = merged + self.ray_embeddings[level - 1](pooled)
+            elif self.colours:
+                merged = merged + self.colours(image)
             if pyramid:
                 merged = merged + functional.interpolate(pyramid[0], scale_factor=2.0)
-            pyramid.insert(0, self.blocks[level](merged))
-        features = ImageFeatures(*pyramid[:3])
+            plane = self.blocks[level](merged)
+            pyramid.insert(0, self.context[level](plane) if self.context else plane)
+        features = ImageFeatures(pyramid[0], pyramid[1], pyramid[2], self._regions(levels, pyramid))
         hidden = self.geometry[0](features.fine)
         geometry = self.geometry[1](hidden).float()
         if self.floor_prior:  # on any level surface, log depth is the floor's plus a constant
@@ -101,12 +113,28 @@ class ImageNetwork(nn.Module):
             self.static_queries(features.pixels), log_depth, edge, reach, fits
         )
 
+    def _regions(self, levels: list[Tensor], pyramid: list[Tensor]) -> Tensor:
+        if not self.regions:
+            return pyramid[1].new_zeros(len(pyramid[1]), 1, 1, 1)
+        fine, coarse = (
+            layer(torch.cat([levels[level], pyramid[level]], 1))
+            for level, layer in enumerate(self.regions, 1)
+        )
+        return functional.relu(fine + functional.interpolate(coarse, scale_factor=2.0))
+
+
+def _context(channels: tuple[int, ...]) -> nn.ModuleList:
+    """For each level of the pyramid."""
+    whole_frame = nn.Sequential(GlobalBlock(channels[3]), GlobalBlock(channels[3]))
+    near = [ConvolutionBlock(channels[level], dilation=level) for level in (1, 2)]
+    return nn.ModuleList([nn.Identity(), *near, whole_frame])
+
 
 class ImageStep(nn.Module):
     """One frame, in the form that engines run: channels last, and no logits."""
 
     INPUTS = ("rgb", "rays")
-    OUTPUTS = ("pixels", "fine", "coarse", "category", "depth_m", "edge", "reach", "fits")
+    OUTPUTS = (*ImageFeatures._fields, "category", "depth_m", "edge", "reach", "fits")
 
     def __init__(self, network: ImageNetwork) -> None:
         super().__init__()
@@ -115,4 +143,4 @@ class ImageStep(nn.Module):
     def forward(self, rgb: Tensor, rays: Tensor) -> tuple[Tensor, ...]:
         features, dense = self.network(rgb[None].float().permute(0, 3, 1, 2), rays[None])
         planes = (it[0] for it in dense_planes(dense))
-        return features.pixels[0].permute(1, 2, 0), features.fine, features.coarse, *planes
+        return features.pixels[0].permute(1, 2, 0), *features[1:], *planes

@@ -8,11 +8,13 @@ from torch.nn import functional
 
 from scout.core.categories import CATEGORIES
 from scout.networks.config import PILLAR_CUES, VOTE_CHANNELS, NetworkConfig
+from scout.networks.context import zeroed
 from scout.networks.layers import MapInputs, SceneLayer, perceptron
+from scout.networks.tallies import Tallies
 
 
 class MapOutputs(NamedTuple):
-    features: Tensor  # (batch, rows, columns, channels)
+    features: Tensor  # (batch, rows, columns, state channels)
     categories: Tensor  # (batch, rows, columns, categories) logits, several to a cell
     fits: Tensor  # (batch, rows, columns) logits
     pooled: Tensor  # (batch, categories, channels)
@@ -33,26 +35,32 @@ class MapNetwork(nn.Module):
         self.layers = nn.ModuleList(SceneLayer(config) for _ in range(config.layers))
         self.head = perceptron(channels, 4 * channels, len(CATEGORIES) + 1)
         self.mask_query = perceptron(channels, 2 * channels, config.pyramid_channels[0])
-        for parameter in self.mask_query[-1].parameters():  # start from the static queries
-            nn.init.zeros_(parameter)
+        zeroed(self.mask_query[-1])  # start from the static queries
+        self.tallies = Tallies(2 * channels) if config.tallies else None
 
     def forward(self, inputs: MapInputs) -> MapOutputs:
-        if not self.config.temporal_attention:
-            inputs = inputs._replace(previous=0 * inputs.previous)
-        features = self._queries(inputs)
+        channels = self.config.scene_channels
+        previous = inputs.previous if self.config.temporal_attention else 0 * inputs.previous
+        inputs = inputs._replace(previous=previous[..., :channels])
+        features = queries = self._queries(inputs)
         for layer in self.layers:
             features = layer(features, inputs)
-        logits = self.head(features)
+        state, logits = features, self.head(features)
         categories = logits[..., 1:] - 5  # nearly every cell lacks nearly every category
         if not self.config.dense_grid:
-            votes = inputs.votes[..., : len(CATEGORIES)] * inputs.in_view[..., None]
+            in_view = inputs.in_view[..., None]
+            votes = inputs.votes[..., : len(CATEGORIES)] * in_view
+            if self.tallies:
+                both = torch.cat([queries, features], -1)
+                votes, kept = self.tallies(both, votes, in_view, previous[..., channels:])
+                state, votes = torch.cat([features, kept], -1), votes / 4
             categories = categories + 4 * self.vote_gain * votes
         # SCOUT eq. 5: the mean feature of the cells that hold each category.
         members = (categories.detach().flatten(1, 2).sigmoid() - 0.2).relu().transpose(1, 2)
         pooled = members @ features.flatten(1, 2) / (members.sum(-1, keepdim=True) + 0.2)
         offsets = 0.1 * self.config.scene_queries * self.mask_query(pooled)
         offsets = functional.pad(offsets, (0, 0, 0, len(self.config.added_categories)))
-        return MapOutputs(features, categories, logits[..., 0], pooled, offsets)
+        return MapOutputs(state, categories, logits[..., 0], pooled, offsets)
 
     def _queries(self, inputs: MapInputs) -> Tensor:
         if self.config.dense_grid:
@@ -66,19 +74,13 @@ class MapStep(nn.Module):
     """One frame, in the form that engines run."""
 
     INPUTS = MapInputs._fields
-    OUTPUTS = ("features", "categories", "fits", "pooled", "queries")
+    OUTPUTS = MapOutputs._fields
 
-    def __init__(self, network: MapNetwork, static_queries: nn.Conv2d) -> None:
+    def __init__(self, network: MapNetwork) -> None:
         super().__init__()
-        self.network, self.static_queries = network, static_queries
+        self.network = network
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         out = self.network(MapInputs(*inputs))
-        queries = self.static_queries.weight.flatten(1) + out.query_offsets[0]
-        return (
-            out.features[0],
-            out.categories[0].sigmoid(),
-            out.fits[0].sigmoid(),
-            out.pooled[0],
-            queries,
-        )
+        out = out._replace(categories=out.categories.sigmoid(), fits=out.fits.sigmoid())
+        return tuple(it[0] for it in out)

@@ -14,6 +14,7 @@ from scout.core.grid import STEP_M
 from scout.networks.config import NetworkConfig
 from scout.rollout.truth import robot_fits, true_view
 from scout.scene.evidence import DenseView, image_statistics
+from scout.scene.objects import FrameObjects
 from scout.scene.percept import Percept, Perception
 from scout.scene.window import Window
 from scout.worlds.world import World
@@ -45,8 +46,8 @@ class TruePerception:
         centres = np.insert(window.centres, 2, 0, axis=-1)
         in_room = transform_points(truth.viewpoint.pose.matrix(), centres)[..., :2]
         fits = robot_fits(truth.free_cells, STEP_M * np.rint(in_room / STEP_M))
-        masks = _exact_masks(view, len(CATEGORIES))
-        return Percept(view, *masks, present, present, fits, hits, image_statistics(view))
+        objects = _exact_objects(view, len(CATEGORIES))
+        return Percept(view, objects, present, present, fits, hits, image_statistics(view))
 
 
 class TrueMasks:
@@ -58,15 +59,14 @@ class TrueMasks:
     def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
         percept = self._learned.perceive(observation, window, previous)
         truth = true_view(self._world.view(), self.config.label_size)
-        pixels, queries, bias = _exact_masks(truth, len(self.config.categories))
         view = replace(percept.view, category=truth.category, edge=truth.edge)
-        return replace(percept, view=view, pixels=pixels, queries=queries, query_bias=bias)
+        objects = _exact_objects(view, len(self.config.categories))
+        return replace(percept, view=view, objects=objects)
 
 
-def _exact_masks(truth: DenseView, count: int) -> tuple[Array, Array, Array]:
-    """Pixel features, queries and their bias, which match in just the true category."""
-    one_hot = np.eye(count, dtype=np.float32)
-    return one_hot[truth.category], 20 * one_hot, np.zeros(count, np.float32)
+def _exact_objects(truth: DenseView, count: int) -> FrameObjects:
+    logits = 20 * np.eye(count, dtype=np.float32)[truth.category]
+    return FrameObjects.of_patches(truth.category, truth.edge, logits, truth.points)
 
 
 def true_manipulability(features: Array) -> Array:

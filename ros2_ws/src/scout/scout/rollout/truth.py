@@ -8,6 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from scout.core.arrays import Array, Bytes, Mask
+from scout.core.boxes import moved_boxes
 from scout.core.categories import CATEGORY_INDEX, FIRST_OBJECT, HELD, OTHER
 from scout.core.geometry import transform_points
 from scout.core.grid import STEP_M
@@ -22,7 +23,7 @@ _SKY_DEPTH_M = 8.0
 
 @dataclass(frozen=True, eq=False)
 class PixelLabels:
-    """Each is (size, size), but for the last."""
+    """Each is (size, size), but for the last two."""
 
     category: Bytes
     held_category: Bytes  # what the held object is, and 0 elsewhere
@@ -33,6 +34,7 @@ class PixelLabels:
     area: Array  # of the pixel's instance, in label pixels
     instance: Bytes  # numbers that tell this frame's objects apart
     full_instance: Bytes  # the same, at the image's resolution
+    boxes: Array  # (numbers, 2, 3): each whole object's corners in the base's frame, or NaN
 
 
 def pixel_labels(
@@ -71,7 +73,13 @@ def pixel_labels(
         area=np.bincount(ids.ravel())[ids],
         instance=numbers[ids],
         full_instance=numbers[full_ids],
+        boxes=_boxes(view, np.flatnonzero(shown[1:])),
     )
+
+
+def _boxes(view: TrueView, indices: Array) -> Array:
+    in_room = np.array([np.full((2, 3), np.nan), *map(view.corners, indices)])
+    return moved_boxes(np.linalg.inv(view.viewpoint.pose.matrix()), in_room).astype(np.float32)
 
 
 def true_view(view: TrueView, size: int) -> DenseView:

@@ -8,15 +8,16 @@ from torch import Tensor
 
 from scout.core.categories import CATEGORIES
 from scout.core.files import atomic_path
-from scout.networks.config import PILLAR_CUES, RAY_CHANNELS, VOTE_CHANNELS
+from scout.networks.config import OUTLINE_BLOCKS, PILLAR_CUES, RAY_CHANNELS, VOTE_CHANNELS
 from scout.networks.image import ImageStep
 from scout.networks.map import MapStep
+from scout.networks.object_step import ObjectStep
 from scout.networks.outlines import OutlineStep
 from scout.networks.perception import PerceptionNetworks
 from scout.networks.short_term import BackbonePlanner, PlannerEncoderStep, ShortTermStep
 from scout.runtime.weights import Weights
 
-Step = ImageStep | MapStep | OutlineStep | PlannerEncoderStep | ShortTermStep
+Step = ImageStep | MapStep | ObjectStep | OutlineStep | PlannerEncoderStep | ShortTermStep
 
 
 def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
@@ -30,7 +31,7 @@ def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
     map_shapes = (
         (config.pyramid_channels[1], size // 8, size // 8),
         (config.pyramid_channels[2], size // 16, size // 16),
-        (*cells, config.scene_channels),
+        (*cells, config.state_channels),
         cells,
         (*cells, 2),
         (*cells, heights, 2),
@@ -40,11 +41,19 @@ def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
     map_inputs = tuple(zeros(1, *shape) for shape in map_shapes)
     steps: dict[str, tuple[Step, tuple[Tensor, ...]]] = {
         "image": (ImageStep(image), (rgb, zeros(RAY_CHANNELS, size // 8, size // 8))),
-        "map": (MapStep(networks.map, image.static_queries), map_inputs),
+        "map": (MapStep(networks.map), map_inputs),
     }
+    pixels = zeros(labels, labels, config.pyramid_channels[0])
+    if image.objects:
+        regions = zeros(1, config.object_channels, size // 8, size // 8)
+        seeds = zeros(labels, labels, dtype=torch.int32), zeros(labels, labels, 3), zeros(1)
+        steps["objects"] = (
+            ObjectStep(image.objects, image.static_queries),
+            (pixels, regions, *seeds),
+        )
     if image.outlines:
-        pixels = zeros(labels, labels, config.pyramid_channels[0])
-        steps["outlines"] = OutlineStep(image.outlines), (rgb, pixels)
+        blocks = zeros(OUTLINE_BLOCKS, 2, dtype=torch.int32)
+        steps["outlines"] = OutlineStep(image.outlines), (rgb, pixels, blocks)
     if isinstance(planner, BackbonePlanner):
         example = rgb, zeros(*cells, len(CATEGORIES)), zeros(*cells, 2)
         steps["planner_encoder"] = PlannerEncoderStep(planner), example

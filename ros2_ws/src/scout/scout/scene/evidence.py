@@ -1,6 +1,6 @@
 """Turns one frame's dense predictions into the inputs of the map network and the planner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from scout.core.arrays import Array
 from scout.core.categories import CATEGORIES, CATEGORY_INDEX, FLOOR, HELD
 from scout.core.geometry import Camera, Viewpoint
 from scout.networks.config import HEIGHT_BANDS_M
+from scout.scene.objects import FrameObjects
 from scout.scene.rays import lift
 from scout.scene.window import Window
 
@@ -24,6 +25,17 @@ class DenseView:
     edge: Array
     reach: Array
     fits: Array
+    objects: FrameObjects | None = None  # from the object network, if there is one
+
+    def __post_init__(self) -> None:
+        """Added categories aren't mapped, so they count as `Other`."""
+        object.__setattr__(self, "category", self.category * (self.category < len(CATEGORIES)))
+
+    def refined(self, objects: FrameObjects) -> "DenseView":
+        """With the categories and depths of whole objects in place of each pixel's own."""
+        depth_m = self.depth_m * objects.painted(objects.depth_gain, 1).astype(np.float32)
+        category = objects.labels(self.category)
+        return replace(self, category=category, depth_m=depth_m, objects=objects)
 
     @cached_property
     def points(self) -> Array:
@@ -51,7 +63,7 @@ def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
     )
     slots, bands = view.slots(window), np.digitize(view.points[..., 2], HEIGHT_BANDS_M)
     histograms = [
-        window.histogram(slots, view.category, len(CATEGORIES)),
+        _category_votes(view, window, slots),
         window.histogram(slots, bands, len(HEIGHT_BANDS_M) + 1),
     ]
     counts = np.concatenate(histograms, -1, dtype=np.float32)
@@ -65,6 +77,15 @@ def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
     return {name: field.astype(np.float32) for name, field in fields.items()}
 
 
+def _category_votes(view: DenseView, window: Window, slots: Array) -> Array:
+    """An object's pixels vote for every category that it may be."""
+    if not view.objects:
+        return window.histogram(slots, view.category, len(CATEGORIES))
+    rows, meanings = view.objects.meanings(view.category)
+    counts = window.histogram(slots, rows, len(meanings)).astype(np.float32)
+    return counts @ meanings[:, : len(CATEGORIES)]
+
+
 def image_statistics(view: DenseView) -> Array:
     """(categories, 5): presence, size, mean and best predicted reach, and nearness."""
     category, reach = view.category.ravel(), view.reach.ravel().astype(np.float32)
@@ -74,5 +95,6 @@ def image_statistics(view: DenseView) -> Array:
     np.maximum.at(best_reach, category, reach)
     range_m = np.hypot(view.points[..., 0], view.points[..., 1]).ravel().astype(np.float32)
     np.maximum.at(nearness, category, 1 - range_m / 3)
-    columns = (areas > 0, np.log1p(areas) / 5, mean_reach, best_reach, nearness)
+    presence = view.objects.probabilities.max(0)[: len(CATEGORIES)] if view.objects else areas > 0
+    columns = (presence, np.log1p(areas) / 5, mean_reach, best_reach, nearness)
     return np.stack(columns, -1, dtype=np.float32)

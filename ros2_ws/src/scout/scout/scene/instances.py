@@ -1,4 +1,4 @@
-"""Splits a frame's pixels into object instances, and answers mask queries."""
+"""Turns a frame's objects into sightings for the memory, and answers mask queries."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -11,12 +11,13 @@ from scout.core.categories import CATEGORIES, CATEGORY_INDEX, CHANGED, FIRST_OBJ
 from scout.core.geometry import Camera, Point, transform_points
 from scout.core.scene import Detection
 from scout.scene.evidence import DenseView
-from scout.scene.outlines import enlarged
+from scout.scene.outlines import Shares, enlarged
 from scout.scene.percept import Percept
 
 _MIN_PIXELS = 3
-_EDGE = 0.5
 _POSSIBLE = 0.12  # a category this likely for an instance is worth a closer look
+_CONCEIVABLE = 0.01  # a query's best answer is given at this, so that the caller can judge
+_OUTLINED_PIXELS = 600  # a larger mask gains nothing from a finer outline
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,47 +31,35 @@ class Sighting:
 
 def sightings(percept: Percept) -> list[Sighting]:
     """Every instance in the frame, once for each category that it may be."""
-    view, found = percept.view, []
-    pixels = percept.pixels.reshape(-1, percept.pixels.shape[-1])
-    areas = np.bincount(view.category.ravel())
-    for category in np.flatnonzero(areas[FIRST_OBJECT:] >= _MIN_PIXELS) + FIRST_OBJECT:
-        for indices in _instances((view.category == category) & (view.edge < _EDGE)):
-            sample = indices[:: len(indices) // 24 + 1]
-            probabilities = percept.classify(pixels[sample]).mean(0)[: len(CATEGORIES)]
-            position, radius_m = _locate(view, sample)
-            found += [
-                Sighting(
-                    CATEGORIES[index],
-                    position,
-                    radius_m,
-                    float(probabilities[index]),
-                    min(1.0, len(indices) / len(pixels) / _usual_share(CATEGORIES[index])),
-                )
-                for index in np.flatnonzero(probabilities[FIRST_OBJECT:] > _POSSIBLE) + FIRST_OBJECT
-            ]
+    objects, found = percept.objects, []
+    probabilities = objects.probabilities[:, : len(CATEGORIES)]
+    likely = (probabilities > _POSSIBLE) & (objects.areas >= _MIN_PIXELS)[:, None]
+    likely[:, :FIRST_OBJECT] = False
+    for row in np.flatnonzero(likely.any(1)):
+        indices = np.flatnonzero(objects.numbers == row + 1)
+        position, radius_m = _locate(percept.view, indices[:: len(indices) // 24 + 1])
+        share = len(indices) / objects.numbers.size
+        for index in np.flatnonzero(likely[row]):
+            name, probability = CATEGORIES[index], float(probabilities[row, index])
+            found.append(Sighting(name, position, radius_m, probability, _size(name, share)))
     return found
 
 
 def detections(
     percept: Percept, categories: Mapping[str, int], camera: Camera
 ) -> tuple[Detection, ...]:
-    """The pixels that best match some categories' queries, as masks of the camera's size."""
-    view, names, found = percept.view, list(categories), []
-    each = percept.pixel_probabilities[..., list(categories.values())]
-    likelihood = each.sum(-1)
-    likely = likelihood > max(_POSSIBLE, 0.4 * likelihood.max())
-    for indices in _instances(likely & (view.edge < _EDGE)):
-        shares = each.reshape(-1, len(names))[indices].mean(0)
-        mask = _mask(view, indices, camera, percept.outlines())
-        found.append(_detection(view, indices, names[shares.argmax()], float(shares.sum()), mask))
-    return tuple(
-        sorted(
-            found,
-            key=lambda it: (
-                -it.score * min(1.0, it.mask.sum() / it.mask.size / _usual_share(it.category))
-            ),
-        )
-    )
+    """The objects that best match some categories' queries, with masks of the camera's size."""
+    view, objects, names = percept.view, percept.objects, list(categories)
+    each = objects.probabilities[:, list(categories.values())]
+    scores, found = each.sum(-1), []
+    best = scores.max(initial=0)
+    for row in np.flatnonzero(scores >= max(min(_POSSIBLE, best), 0.3 * best, _CONCEIVABLE)):
+        indices = np.flatnonzero(objects.numbers == row + 1)
+        outlines = percept.outlines if len(indices) < _OUTLINED_PIXELS else None
+        name, mask = names[each[row].argmax()], _mask(view, indices, camera, outlines)
+        merit = scores[row] * _size(name, len(indices) / objects.numbers.size)
+        found.append((merit, _detection(view, indices, name, float(scores[row]), mask)))
+    return tuple(it for _, it in sorted(found, key=lambda it: -it[0]))
 
 
 def changes(
@@ -92,16 +81,16 @@ def _detection(
     return Detection(category, mask, position, score, float(view.reach.flat[indices].mean()))
 
 
-def _mask(view: DenseView, indices: Array, camera: Camera, shares: Array | None = None) -> Mask:
+def _mask(view: DenseView, indices: Array, camera: Camera, shares: Shares | None = None) -> Mask:
     small = np.zeros(view.category.shape, np.uint8)
     small.flat[indices] = 1
     mask = enlarged(small, shares, camera.width, camera.height) > 0
     return mask if shares is None or mask.any() else _mask(view, indices, camera)
 
 
-def _usual_share(category: str) -> float:
-    """Of the image. A patch much smaller than this is more likely a speck of misjudged pixels."""
-    return 0.002 if category in SMALL else 0.02
+def _size(category: str, share: float) -> float:
+    """By its share of the image. A patch much smaller than usual is more likely a speck."""
+    return min(1.0, share / (0.002 if category in SMALL else 0.02))
 
 
 def _instances(mask: Mask) -> Iterator[Array]:

@@ -31,7 +31,7 @@ class NeuralSceneModel:
 
     def reset(self) -> None:
         config = self.perception.config
-        self._map = SemanticMap(config.cell_m, config.scene_channels)
+        self._map = SemanticMap(config.cell_m, config.state_channels)
         self._memory = ObjectMemory()
         self._state: SceneState | None = None
         self._frames: list[tuple[Observation, Percept]] = []  # the last two

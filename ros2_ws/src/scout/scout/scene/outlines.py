@@ -1,11 +1,16 @@
 """Redraws labels from the dense heads' stride at the image's own resolution."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from scout.core.arrays import Array
 from scout.networks.config import PIXEL_STRIDE
+
+# (n, 2) rows and columns of blocks -> (n, 16, 9): how far each pixel belongs with each neighbour
+Shares = Callable[[Array], Array]
 
 
 def neighbourhoods(plane: Array) -> Array:
@@ -21,18 +26,18 @@ def blocks_of(plane: Array) -> Array:
     return plane.reshape(shape).swapaxes(-3, -2).reshape(*shape[:-3], shape[-2], -1)
 
 
-def enlarged(labels: Array, shares: Array | None, width: int, height: int) -> Array:
-    """Each pixel takes the byte label with the most `shares`, from the outline network.
-
-    With none, it takes its own block's.
-    """
-    if shares is not None:
-        around = neighbourhoods(labels)
-        mixed = (around != labels[..., None]).any(-1)
-        options = around[mixed]
+def enlarged(labels: Array, shares: Shares | None, width: int, height: int) -> Array:
+    """Each pixel takes the byte label with the most `shares`. With none, its own block's."""
+    if shares:
+        square = np.ones((3, 3), np.uint8)
+        blocks = np.argwhere(cv2.morphologyEx(labels, cv2.MORPH_GRADIENT, square))
+        rows, columns = blocks.T
+        options = neighbourhoods(labels)[rows, columns]
         alike = (options[:, :, None] == options[:, None]).astype(np.float32)
-        blocks = np.repeat(labels[..., None], PIXEL_STRIDE**2, -1)
-        blocks[mixed] = np.take_along_axis(options, (shares[mixed] @ alike).argmax(-1), 1)
-        split = blocks.reshape(*labels.shape, PIXEL_STRIDE, PIXEL_STRIDE)
-        labels = split.swapaxes(1, 2).reshape(PIXEL_STRIDE * len(labels), -1)
+        chosen = np.take_along_axis(options, (shares(blocks) @ alike).argmax(-1), 1)
+        labels = cv2.resize(
+            labels, None, fx=PIXEL_STRIDE, fy=PIXEL_STRIDE, interpolation=cv2.INTER_NEAREST
+        )
+        split = labels.reshape(len(labels) // PIXEL_STRIDE, PIXEL_STRIDE, -1, PIXEL_STRIDE)
+        split[rows, :, columns] = chosen.reshape(-1, PIXEL_STRIDE, PIXEL_STRIDE)
     return np.asarray(cv2.resize(labels, (width, height), interpolation=cv2.INTER_NEAREST_EXACT))

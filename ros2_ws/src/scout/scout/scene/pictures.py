@@ -1,6 +1,7 @@
 """Segments a picture of any size, with no pose and no map."""
 
 import math
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -12,8 +13,8 @@ from scout.core.errors import InputError
 from scout.core.files import reading
 from scout.networks.config import PIXEL_STRIDE, RAY_CHANNELS
 from scout.runtime.compute import AUTOMATIC, Compute
-from scout.runtime.engine import load_engine
 from scout.runtime.weights import Weights
+from scout.scene.image_engines import ImageEngines, Planes
 from scout.scene.outlines import enlarged
 
 MAX_PIXELS = 100_000_000
@@ -52,35 +53,40 @@ def tiled(rgb: Bytes, side: int) -> tuple[Bytes, list[Tile]]:
 class Segmenter:
     def __init__(self, weights: Weights, threads: int = 1, compute: Compute = AUTOMATIC) -> None:
         self.config = config = weights.config
-        self._image = load_engine(weights, "image", threads, compute)
-        self._outliner = (
-            load_engine(weights, "outlines", threads, compute) if config.outlines else None
-        )
-        self._queries = weights.tensors["image.static_queries.weight"][..., 0, 0].astype(np.float32)
-        self._bias = weights.tensors["image.static_queries.bias"]
+        self._engines = ImageEngines(weights, threads, compute)
         self._no_rays = np.zeros((RAY_CHANNELS, *[config.image_size // 8] * 2), np.float32)
+        self._no_points = np.zeros((config.label_size, config.label_size, 3), np.float32)
 
     def segment(self, rgb: Bytes, ruled_out: tuple[int, ...] = ()) -> Array:
         """(height, width) indices into `config.categories`. A held object gets its own category."""
-        scaled, tiles = tiled(rgb, self.config.image_size)
+        side, barred = self.config.image_size, [CATEGORY_INDEX[HELD], *ruled_out]
+        scaled, tiles = tiled(rgb, side)
         ramp = np.hanning(self.config.label_size + 2)[1:-1].astype(np.float32)
         trust = np.outer(ramp, ramp)[..., None]  # a tile knows most about its middle
         shape = [it // PIXEL_STRIDE for it in scaled.shape[:2]]
-        logits = np.zeros((*shape, len(self._bias)), np.float32)
-        shares = np.zeros((*shape, PIXEL_STRIDE**2, 9), np.float32)
-        for tile in tiles:
-            blocks = tuple(slice(it.start // PIXEL_STRIDE, it.stop // PIXEL_STRIDE) for it in tile)
-            pixels, mirrored = (self._features(scaled[tile][:, ::way]) for way in (1, -1))
-            logits[blocks] += trust * (
-                (pixels + mirrored[:, ::-1]) / 2 @ self._queries.T + self._bias
-            )
-            if self._outliner:
-                inputs = {"rgb": np.ascontiguousarray(scaled[tile]), "pixels": pixels}
-                shares[blocks] += trust[..., None] * self._outliner.run(inputs)["shares"]
-        logits[..., [CATEGORY_INDEX[HELD], *ruled_out]] = -np.inf
-        labels = logits.argmax(-1).astype(np.uint8)
-        return enlarged(labels, shares if self._outliner else None, *rgb.shape[1::-1])
+        votes = np.zeros((*shape, len(self.config.categories)), np.float32)
+        for tile, way in product(tiles, (-1, 1)):
+            planes = self._planes(scaled[tile][:, ::way])
+            votes[_blocks(tile)] += trust * self._probabilities(planes, barred)[:, ::way]
+        labels, redrawn = votes.argmax(-1).astype(np.uint8), np.zeros(scaled.shape[:2], np.uint8)
+        for tile in reversed(tiles):
+            if tile is not tiles[-1]:  # an engine keeps only its latest picture's features
+                planes = self._planes(scaled[tile])
+            square = np.ascontiguousarray(labels[_blocks(tile)])
+            redrawn[tile] = enlarged(square, self._engines.shares(planes), side, side)
+        return enlarged(redrawn, None, *rgb.shape[1::-1])
 
-    def _features(self, square: Array) -> Array:
-        inputs = {"rgb": np.ascontiguousarray(square), "rays": self._no_rays}
-        return self._image.run(inputs)["pixels"]
+    def _planes(self, square: Array) -> Planes:
+        return self._engines.planes(np.ascontiguousarray(square), self._no_rays)
+
+    def _probabilities(self, planes: Planes, barred: list[int]) -> Array:
+        engines, nowhere = self._engines, self._no_points
+        objects = engines.queried(planes, nowhere, 0) or engines.matched(planes, nowhere)
+        objects.logits[:, barred] = -np.inf
+        rows, meanings = objects.meanings(planes["category"])
+        probabilities: Array = meanings[rows]
+        return probabilities
+
+
+def _blocks(tile: Tile) -> tuple[slice, ...]:
+    return tuple(slice(it.start // PIXEL_STRIDE, it.stop // PIXEL_STRIDE) for it in tile)

@@ -1,14 +1,15 @@
 """A stage's progress on disk: its weights, its optimiser, and what they were trained as."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors.torch import save_file
 from torch import nn
-from torch.optim import Optimizer
+from torch.optim import AdamW, Optimizer
 
 from scout.core.errors import InputError
 from scout.core.files import atomic_path, reading
@@ -19,16 +20,20 @@ _FORMAT, _VERSION = "scout-training-state", 2
 Settings = Mapping[str, Any]
 
 
-def save(path: Path, model: nn.Module, optimizer: Optimizer, step: int, settings: Settings) -> None:
+def save(
+    path: Path, model: nn.Module, optimizers: Sequence[Optimizer], step: int, settings: Settings
+) -> None:
     tensors = dict(model.state_dict())
-    for name, parameter in model.named_parameters():
+    for (name, parameter), optimizer in product(model.named_parameters(), optimizers):
         tensors |= {f"{name}:{key}": it for key, it in optimizer.state.get(parameter, {}).items()}
     header = format_header(_FORMAT, _VERSION) | {"step": str(step), "config": json.dumps(settings)}
     with reading(path), atomic_path(path) as scratch:
         save_file({name: it.cpu().contiguous() for name, it in tensors.items()}, scratch, header)
 
 
-def restore(path: Path, model: nn.Module, optimizer: Optimizer, settings: Settings) -> int:
+def restore(
+    path: Path, model: nn.Module, optimizers: Sequence[Optimizer], settings: Settings
+) -> int:
     """Loads a checkpoint that was made with the same settings, and returns its step."""
     arrays, metadata = read_tensors(path, _FORMAT, _VERSION, oldest=1)
     if metadata["version"] == "1":  # which has no settings, and numbers the map stage's modules
@@ -38,13 +43,15 @@ def restore(path: Path, model: nn.Module, optimizer: Optimizer, settings: Settin
         if differing := differences(json.loads(metadata.get("config", "{}")), settings):
             raise InputError(f"{path}: {differing}. Restore that, or name another folder")
         model.load_state_dict({name: tensors[name] for name in model.state_dict()})
+    owners = {p: it for it in optimizers for group in it.param_groups for p in group["params"]}
     for name, parameter in model.named_parameters():
         moments = {
             key.partition(":")[2]: it for key, it in tensors.items() if key.startswith(f"{name}:")
         }
-        if moments:
+        owner = owners.get(parameter)
+        if owner and ("exp_avg" if isinstance(owner, AdamW) else "momentum") in moments:
             # The fused optimiser needs its moments laid out in memory as the parameter is.
-            optimizer.state[parameter] = {
+            owner.state[parameter] = {
                 key: torch.empty_like(parameter).copy_(it) if it.dim() else it.to(parameter.device)
                 for key, it in moments.items()
             }

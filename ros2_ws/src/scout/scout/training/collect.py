@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -135,7 +136,9 @@ def _visit_built_in(job: _Job, rooms: Path, writer: ShardWriter, rng: Generator)
             add_clutter(sim, donors, rng)
         for _ in stills(sim, config.stills_a_visit, rng, rig):
             writer.add(sim)
-        for step, _ in enumerate(walk(sim, config.walk_length, rng, rig)):
+        stride = int(rng.integers(config.walk_stride)) + 1
+        steps = walk(sim, config.walk_length * stride, rng, rig)
+        for step, _ in enumerate(islice(steps, 0, None, stride)):
             writer.add(sim, step)
 
 

@@ -41,7 +41,8 @@ class CollectConfig(Section):
     kitchen_visits: PositiveInt = 1
     generated_shards: NonNegativeInt = 0
     stills_a_visit: PositiveInt = 24
-    walk_length: PositiveInt = 12
+    walk_length: PositiveInt = 12  # in frames
+    walk_stride: PositiveInt = 1  # the most steps between them, so that few frames span a long walk
     robot_share: Share = 0.0  # of the visits: another lens and height, and any yaw
     expert_share: NonNegativeFloat = 0.0  # replays of an expert's plan, for each visit
     agent_share: NonNegativeFloat = 0.0  # the agent's own attempts, for each visit
@@ -53,12 +54,14 @@ class LoopConfig(Section):
     batch: PositiveInt  # for each process
     learning_rate: PositiveFloat
     backbone_rate: NonNegativeFloat = 0.2  # times the learning rate
+    optimizer: Literal["adamw", "muon"] = "adamw"
 
 
 class ImageLoopConfig(LoopConfig):
     pretrained: bool = True  # start from ImageNet weights, fetched from Hugging Face
     crop_size: Annotated[int, Field(gt=0, multiple_of=32)]
     whole_frame_share: Share
+    whole_frames_after: Share = 1.0  # of the steps. Ending on whole frames fits the norms to them
     # Modules of the image network. ImageNet's edge filters serve, and cost most to train.
     frozen: tuple[str, ...] = ("backbone.conv1", "backbone.bn1", "backbone.layer1")
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from scout.core.arrays import Array
 from scout.networks.config import MAX_CATEGORIES, PIXEL_STRIDE
 from scout.scene.outlines import blocks_of, neighbourhoods
-from scout.scene.rays import ray_features
+from scout.scene.rays import base_rays, ray_features
 from scout.training.config import ImageLoopConfig
 from scout.training.photometry import disguised
 from scout.training.shards import PICTURE, Shard
@@ -18,6 +18,9 @@ from scout.training.shards import PICTURE, Shard
 Sample = dict[str, Array]
 
 _LABELS = ("category", "held_category", "instance", "depth_m", "edge", "reach", "fits", "root_area")
+_OUTLINE_EVERY = 7  # blocks. The outline network is small, and dear to train on all of them
+_UNCUT = ("posed", "height_m", "boxes")
+_MIRROR = np.array([1, -1, 1], np.float32)
 _BALANCE = 0.35  # 0 draws every category equally often, and 1 as often as frames show it
 _POSE_HIDDEN_SHARE = 0.12  # so that the same weights serve pictures from an unknown camera
 _PICTURE_SHARE = 0.5  # of the samples, when there are both users' pictures and rendered frames
@@ -33,10 +36,10 @@ class ImageBatches:
         rendered = [it for it in frames if _step(*it) != PICTURE]
         self._pools = [_Pool(it) for it in (pictures, rendered) if it]
 
-    def draw(self, rng: Generator) -> dict[str, Tensor]:
+    def draw(self, rng: Generator, whole: bool = False) -> dict[str, Tensor]:
         """Every batch has about as many pixels."""
         crop = min(self._config.crop_size // PIXEL_STRIDE, self._size)
-        size = self._size if rng.random() < self._config.whole_frame_share else crop
+        size = self._size if whole or rng.random() < self._config.whole_frame_share else crop
         count = max(round(self._config.batch * (crop / size) ** 2), 1)
         return stacked([self._sample(size, rng) for _ in range(count)])
 
@@ -56,7 +59,10 @@ class ImageBatches:
             return plane[rows, columns][:, ::direction]
 
         whole = frame_sample(shard, index, posed=rng.random() > _POSE_HIDDEN_SHARE)
-        sample = {name: cut(it) if it.ndim else it for name, it in whole.items()}
+        sample = {name: it if name in _UNCUT else cut(it) for name, it in whole.items()}
+        if direction < 0:
+            sample["directions"] = sample["directions"] * _MIRROR
+            sample["boxes"] = np.sort(sample["boxes"] * _MIRROR, 1)
         return sample | {"rgb": disguised(sample["rgb"], sample["depth_m"], rng)}
 
 
@@ -88,21 +94,26 @@ def _step(shard: Shard, index: int) -> int:
 def frame_sample(shard: Shard, index: int, posed: bool = True) -> Sample:
     """One whole frame: the image network's inputs, and its labels."""
     posed = posed and _step(shard, index) != PICTURE
-    camera = shard.camera(index).resized(shard.image_size // 8, shard.image_size // 8)
+    viewpoint, side = shard.viewpoint(index), shard.image_size // PIXEL_STRIDE
+    camera, coarse = (shard.camera(index).resized(it, it) for it in (side, side // 2))
     return {name: shard.columns[name][index] for name in _LABELS} | {
         "rgb": shard.rgb(index),
-        "rays": posed * ray_features(camera, shard.viewpoint(index)).transpose(1, 2, 0),
+        "rays": posed * ray_features(coarse, viewpoint).transpose(1, 2, 0),
+        "directions": posed * base_rays(camera, viewpoint.tilt_rad),
+        "height_m": np.array(posed * viewpoint.height_m, np.float32),
+        "boxes": shard.boxes(index),
         "full_instance": shard.full_instance(index),
         "posed": np.array(posed),
     }
 
 
 def stacked(samples: Sequence[Sample]) -> dict[str, Tensor]:
-    """Adds the outlines' labels, for the `mixed` blocks: those with several objects around."""
+    """Adds the outlines' labels, for `mixed` blocks: some of those with several objects around."""
     arrays = {key: np.stack([it[key] for it in samples]) for key in samples[0]}
-    own = arrays.pop("instance")
+    own = arrays["instance"]
     around, pixels = neighbourhoods(own), blocks_of(arrays.pop("full_instance"))
     arrays["mixed"] = mixed = (around != own[..., None]).any(-1)
+    mixed &= np.arange(mixed.size).reshape(mixed.shape) % _OUTLINE_EVERY == 0
     arrays["same_object"] = pixels[mixed][:, :, None] == around[mixed][:, None]
     batch = {name: torch.from_numpy(it) for name, it in arrays.items()}
     return batch | {name: batch[name].permute(0, 3, 1, 2).float() for name in ("rgb", "rays")}

@@ -7,12 +7,15 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from scout.core.categories import CATEGORY_INDEX, FIRST_OBJECT, HELD
+from scout.core.categories import FIRST_OBJECT
 from scout.core.errors import InputError
 from scout.networks.image import DenseOutputs, ImageFeatures, ImageNetwork
 from scout.training.config import ImageLoopConfig
 from scout.training.image_batches import ImageBatches
 from scout.training.loop import Losses, Run, fit
+from scout.training.losses import binary_loss, held_loss, pixel_weights, weighted_mean
+from scout.training.object_losses import object_losses
+from scout.training.queried import refined_objects
 from scout.training.shards import Shard
 
 
@@ -22,8 +25,9 @@ def train_image_network(
     unfreeze(network, config.frozen)
     batches = ImageBatches(shards, config)
 
-    def losses_of(rng: Generator) -> Losses:
-        return image_losses(network, run.ranks.moved(batches.draw(rng)))[2]
+    def losses_of(rng: Generator, done: float) -> Losses:
+        batch = batches.draw(rng, whole=done > config.whole_frames_after)
+        return image_losses(network, run.ranks.moved(batch))[2]
 
     fit(network, losses_of, config, run, "image")
 
@@ -38,21 +42,6 @@ def unfreeze(network: ImageNetwork, frozen: Sequence[str]) -> None:
         modules[name].requires_grad_(False).eval()
 
 
-def pixel_weights(root_area: Tensor) -> Tensor:
-    """An instance counts by its width, not its area, so that small objects aren't drowned out."""
-    return 1 / root_area.float().clamp(min=4)
-
-
-def weighted_mean(losses: Tensor, weights: Tensor) -> Tensor:
-    return (losses * weights).sum() / weights.sum().clamp(min=1e-3)
-
-
-def binary_loss(logit: Tensor, label: Tensor) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(
-        logit.float(), label.float(), reduction="none"
-    )
-
-
 def image_losses(
     network: ImageNetwork, batch: dict[str, Tensor]
 ) -> tuple[ImageFeatures, DenseOutputs, Losses]:
@@ -60,7 +49,8 @@ def image_losses(
         features, outputs = network(batch["rgb"], batch["rays"])
         outlines = None
         if network.outlines:
-            outlines = network.outlines(batch["rgb"], features.pixels, batch["mixed"])
+            planes = (it.permute(0, 2, 3, 1) for it in (batch["rgb"], features.pixels))
+            outlines = network.outlines(*planes, batch["mixed"].nonzero())
     weights = pixel_weights(batch["root_area"])
     losses = _category_losses(outputs, batch, weights) | _geometry_losses(outputs, batch, weights)
     if outlines is not None:
@@ -68,6 +58,8 @@ def image_losses(
         right_share = (outlines.softmax(-1) * same).sum(-1)
         counted = same.any(-1) * weights[batch["mixed"]][:, None].sqrt()
         losses["outline"] = 2 * weighted_mean(-(right_share + 1e-5).log(), counted)
+    if network.objects:
+        losses |= object_losses(*refined_objects(network, features, outputs, batch), outputs, batch)
     return features, outputs, losses
 
 
@@ -75,15 +67,10 @@ def _category_losses(outputs: DenseOutputs, batch: dict[str, Tensor], weights: T
     category, held = batch["category"].long(), batch["held_category"].long().flatten()
     logits = outputs.categories.permute(0, 2, 3, 1).flatten(0, 2).float()
     confusion = functional.cross_entropy(logits, category.flatten(), reduction="none")
-    # `Held` wins on the held object's pixels, and what it is comes second.
-    in_hand = held.nonzero()[:, 0]
-    others = logits[in_hand]
-    others[:, CATEGORY_INDEX[HELD]] = -torch.inf
-    mistaken = functional.cross_entropy(others, held[in_hand], reduction="none")
     edges = binary_loss(outputs.edge, batch["edge"]) * (1 + 4 * batch["edge"])
     return {
         "category": weighted_mean(confusion, weights.flatten()),  # SCOUT eq. 6, as a softmax
-        "held": (mistaken * weights.flatten()[in_hand]).sum() / weights.sum(),
+        "held": held_loss(logits, held, weights.flatten()),
         "edge": 2 * weighted_mean(edges, weights * (category >= FIRST_OBJECT)),
     }
 
@@ -95,7 +82,7 @@ def _geometry_losses(outputs: DenseOutputs, batch: dict[str, Tensor], weights: T
     floor_is_near = functional.interpolate(batch["rays"][:, 3:], scale_factor=2.0)[:, 0] < 0.5
     misfits = binary_loss(outputs.fits, batch["fits"] / 255)
     return {
-        "depth": 4 * weighted_mean(depth_error, posed * weights.sqrt()),
+        "depth": 6 * weighted_mean(depth_error, posed * weights.sqrt()),
         "reach": 0.4 * weighted_mean(binary_loss(outputs.reach, batch["reach"]), on_objects),
         "fits": 1.5 * weighted_mean(misfits, (posed & floor_is_near).float()),
     }

@@ -16,6 +16,7 @@ from tqdm import tqdm
 
 from scout.training import checkpoints
 from scout.training.config import LoopConfig
+from scout.training.optimizers import optimizers_for
 from scout.training.ranks import Ranks
 
 Losses = dict[str, Tensor]
@@ -23,7 +24,7 @@ Losses = dict[str, Tensor]
 _SAVE_EVERY_S = 120
 _CURVE_STEPS = 25
 _WARM_UP_STEPS = 100
-_DECAY_SHARE = 0.6
+_DECAY_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -36,17 +37,20 @@ class Run:
 
 def fit(
     model: nn.Module,
-    losses_of: Callable[[Generator], Losses],
+    losses_of: Callable[[Generator, float], Losses],
     config: LoopConfig,
     run: Run,
     stage: str,
 ) -> None:
-    """Minimises the sum of the losses. Each step draws its batch from a seed of its own."""
+    """Minimises the sum of the losses.
+
+    `losses_of` gets a generator with a seed of the step's own, and the share of steps done.
+    """
     trained = {name: it for name, it in model.named_parameters() if it.requires_grad}
-    optimizer, ranks = _optimizer(trained, config), run.ranks
+    optimizers, ranks = optimizers_for(trained, config), run.ranks
     path, done = run.folder / f"{stage}.safetensors", 0
     if path.exists():
-        done = checkpoints.restore(path, model, optimizer, run.settings)
+        done = checkpoints.restore(path, model, optimizers, run.settings)
     ranks.require_agreement(done, f"{path}: not every process sees it. Put it on a shared disk")
     log, saved_at = _Log(run, stage, done), time.monotonic()
     steps = range(done + 1, config.steps + 1)
@@ -54,33 +58,23 @@ def fit(
         steps, stage, config.steps, initial=done, mininterval=5, disable=not ranks.leads
     ):
         remaining = (config.steps - step + 1) / (_DECAY_SHARE * config.steps)
-        for group in optimizer.param_groups:
+        for group in (group for it in optimizers for group in it.param_groups):
             group["lr"] = group["peak"] * min(step / _WARM_UP_STEPS, remaining, 1)
-        losses = losses_of(np.random.default_rng([run.seed, step, ranks.rank]))
-        optimizer.zero_grad()
+        losses = losses_of(np.random.default_rng([run.seed, step, ranks.rank]), step / config.steps)
+        model.zero_grad()
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         ranks.average([it.grad for it in trained.values() if it.grad is not None])
         nn.utils.clip_grad_norm_(trained.values(), 5.0, error_if_nonfinite=True, foreach=True)
-        optimizer.step()
+        for optimizer in optimizers:
+            optimizer.step()
         last = step == config.steps
         log.add(step, losses, last)
         if ranks.leads and (last or time.monotonic() - saved_at > _SAVE_EVERY_S):
-            checkpoints.save(path, model, optimizer, step, run.settings)
+            checkpoints.save(path, model, optimizers, step, run.settings)
             log.show(step)
             saved_at = time.monotonic()
     ranks.follow_the_leader(model.buffers())
     log.close()
-
-
-def _optimizer(trained: dict[str, nn.Parameter], config: LoopConfig) -> torch.optim.Optimizer:
-    groups = [
-        {
-            "params": [it for name, it in trained.items() if ("backbone" in name) == slow],
-            "peak": config.learning_rate * (config.backbone_rate if slow else 1),
-        }
-        for slow in (True, False)
-    ]
-    return torch.optim.AdamW(groups, weight_decay=0.03, fused=True)
 
 
 class _Log:

@@ -16,8 +16,9 @@ from scout.networks.map import MapOutputs
 from scout.networks.perception import PerceptionNetworks
 from scout.networks.short_term import BackbonePlanner
 from scout.training.config import MapLoopConfig, PerceptionConfig
-from scout.training.image_stage import binary_loss, image_losses, unfreeze, weighted_mean
+from scout.training.image_stage import image_losses, unfreeze
 from scout.training.loop import Losses, Run, fit
+from scout.training.losses import binary_loss, weighted_mean
 from scout.training.ranks import Ranks
 from scout.training.shards import Shard
 from scout.training.walks import Stretch, Walk, prepare_walk, stretches
@@ -42,7 +43,7 @@ def train_map_networks(
     def stored(index: int) -> Walk:
         return seen_walk(networks, pieces[index], ranks, np.random.default_rng([run.seed, index]))
 
-    def losses_of(rng: Generator) -> Losses:
+    def losses_of(rng: Generator, _: float) -> Losses:
         chosen = rng.integers(len(pieces), size=stage.batch).tolist()
         if not stage.joint:
             return joint_losses(networks, batched([stored(it) for it in chosen], ranks), stage)
@@ -50,7 +51,7 @@ def train_map_networks(
         for piece in (pieces[index] for index in chosen):
             images = ranks.moved(piece.images())
             features, outputs, losses = image_losses(networks.image, images)
-            walk = prepare_walk(config.network, piece, features, outputs, rng)
+            walk = prepare_walk(networks, piece, images, features, outputs, rng)
             walks.append(walk | {"rgb": images["rgb"]})
             dense.append(losses)
         means = {f"image_{it}": torch.stack([row[it] for row in dense]).mean() for it in dense[0]}
@@ -66,7 +67,7 @@ def seen_walk(networks: PerceptionNetworks, piece: Stretch, ranks: Ranks, rng: G
     images = ranks.moved(piece.images())
     with torch.autocast(ranks.device.type, torch.bfloat16):
         features, outputs = networks.image(images["rgb"], images["rays"])
-    walk = prepare_walk(networks.config, piece, features, outputs, rng)
+    walk = prepare_walk(networks, piece, images, features, outputs, rng)
     if isinstance(networks.short_term, BackbonePlanner):
         walk["rgb"] = images["rgb"]
     return {name: (it.half() if it.is_floating_point() else it).cpu() for name, it in walk.items()}
@@ -80,7 +81,7 @@ def batched(walks: Sequence[Walk], ranks: Ranks) -> Walk:
 
 def unroll(networks: PerceptionNetworks, batch: Walk) -> tuple[MapOutputs, Tensor]:
     """The map's outputs and the manipulability logits at every step, from an empty map."""
-    slots, channels = batch["slots"], networks.config.scene_channels
+    slots, channels = batch["slots"], networks.config.state_channels
     table = batch["fine"].new_zeros(slots.shape[1], int(slots.max()) + 1, channels)
     # The compact map is too small to gain from bf16.
     precision = torch.autocast(slots.device.type, torch.bfloat16, networks.config.dense_grid)
@@ -116,7 +117,7 @@ def joint_losses(networks: PerceptionNetworks, batch: Walk, config: MapLoopConfi
         "map": 0.3 * binary_loss(logits, truth).sum() / max(len(logits), 1),  # eq. 4
         "overlap": config.overlap_weight * _overlap_loss(logits, truth),
         "fits": 4 * weighted_mean(misfits, counted * (1 + 5 * near)),
-        "mask": config.mask_weight * _mask_loss(networks, out, batch, config),
+        "mask": config.mask_weight * _mask_loss(out, batch, config),
         "manipulability": 0.1 * binary_loss(manipulability, batch["manipulable"]).sum(-1).mean(),
     }
 
@@ -131,14 +132,12 @@ def _overlap_loss(logits: Tensor, truth: Tensor) -> Tensor:
     )
 
 
-def _mask_loss(
-    networks: PerceptionNetworks, out: MapOutputs, batch: Walk, config: MapLoopConfig
-) -> Tensor:
-    """SCOUT eq. 6, on a sample of the pixels."""
-    static = networks.image.static_queries
-    queries = static.weight.flatten(1) + out.query_offsets
-    similarity = (batch["pixels"] @ queries.mT + static.get_parameter("bias")).flatten(0, 2)
+def _mask_loss(out: MapOutputs, batch: Walk, config: MapLoopConfig) -> Tensor:
+    """SCOUT eq. 6, on the objects or on a sample of the pixels."""
+    similarity = (batch["pixel_logits"] + batch["pixels"] @ out.query_offsets.mT).flatten(0, 2)
     truth = batch["pixel_categories"].flatten().long()
     if config.mask_loss == "softmax":
-        return functional.cross_entropy(similarity, truth)
-    return binary_loss(similarity, functional.one_hot(truth, similarity.shape[1])).sum(-1).mean()
+        losses = functional.cross_entropy(similarity, truth, reduction="none")
+    else:
+        losses = binary_loss(similarity, functional.one_hot(truth, similarity.shape[1])).sum(-1)
+    return weighted_mean(losses, batch["weights"].flatten())

@@ -24,7 +24,7 @@ from scout.scene.window import Window
 from scout.worlds.simulator import Simulator
 from scout.worlds.world import TrueView
 
-_FORMAT, _VERSION = "scout-frames", 2
+_FORMAT, _VERSION = "scout-frames", 3
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 95]
 _JPEG += [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 # In place of a step's number: a frame on its own, and one with no pose or depth either.
@@ -46,6 +46,7 @@ class ShardWriter:
         image = cv2.resize(view.rgb, (config.image_size, config.image_size))
         self._ragged["jpeg"].append(cv2.imencode(".jpg", image, _JPEG)[1])
         self._ragged["png"].append(cv2.imencode(".png", labels.full_instance)[1])
+        self._ragged["boxes"].append(labels.boxes)
         row = {
             "walk_step": np.array(walk_step, np.int16),
             "viewpoint": np.array(
@@ -100,6 +101,14 @@ class Shard:
 
     def full_instance(self, index: int) -> Array:
         return np.asarray(cv2.imdecode(self._row("png", index), cv2.IMREAD_GRAYSCALE))
+
+    def boxes(self, index: int) -> Array:
+        """(256, 2, 3), by instance number. NaN where unknown, as all are before version 3."""
+        boxes = np.full((256, 2, 3), np.nan, np.float32)
+        if "boxes" in self.columns:
+            known = self._row("boxes", index)[:256]
+            boxes[: len(known)] = known
+        return boxes
 
     def free_cells(self, index: int) -> Array:
         return self._row("free_cells", self.columns["floor"][index])

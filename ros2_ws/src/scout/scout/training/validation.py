@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from scout.networks.image import dense_planes
 from scout.networks.perception import PerceptionNetworks
 from scout.training.config import PerceptionConfig
 from scout.training.image_batches import frame_sample, stacked
 from scout.training.map_stage import batched, seen_walk, unroll
+from scout.training.queried import found_objects, objects_in
 from scout.training.ranks import Ranks
 from scout.training.shards import Shard
 from scout.training.tallies import Overlaps
@@ -44,7 +46,10 @@ def _image_miou(networks: PerceptionNetworks, shards: Sequence[Shard], ranks: Ra
         for index in range(len(shard)):
             batch = ranks.moved(stacked([frame_sample(shard, index)]))
             with torch.autocast(ranks.device.type, torch.bfloat16):
-                logits = networks.image(batch["rgb"], batch["rays"])[1].categories
-            said = logits[0].permute(1, 2, 0).argmax(-1).cpu().numpy()
+                features, dense = networks.image(batch["rgb"], batch["rays"])
+            said = dense_planes(dense)[0][0].cpu().numpy()
+            if networks.image.objects:
+                found = found_objects(networks.image, features, dense, batch)
+                said = objects_in(found, 0, said.shape).labels(said)
             tally.add_labels(said, shard.columns["category"][index])
     return tally.miou()

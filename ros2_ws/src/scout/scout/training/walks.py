@@ -12,12 +12,16 @@ from scout.core.arrays import Array
 from scout.core.categories import CATEGORIES
 from scout.networks.config import NetworkConfig
 from scout.networks.image import DenseOutputs, ImageFeatures, dense_planes
+from scout.networks.object_step import MergedObjects
+from scout.networks.perception import PerceptionNetworks
 from scout.rollout.truth import robot_fits
 from scout.scene.evidence import DenseView, cell_evidence, image_statistics
 from scout.scene.window import Window
 from scout.training.image_batches import frame_sample, stacked
-from scout.training.image_stage import pixel_weights
+from scout.training.losses import pixel_weights
 from scout.training.map_labels import MapLabels
+from scout.training.object_losses import commonest
+from scout.training.queried import found_objects, objects_in
 from scout.training.shards import Shard
 
 Walk = dict[str, Tensor]  # each with time as its first dimension
@@ -45,8 +49,9 @@ def stretches(shards: Sequence[Shard], length: int, most: int, seed: int) -> lis
 
 
 def prepare_walk(
-    config: NetworkConfig,
+    networks: PerceptionNetworks,
     stretch: Stretch,
+    images: dict[str, Tensor],
     features: ImageFeatures,
     outputs: DenseOutputs,
     rng: Generator,
@@ -56,40 +61,58 @@ def prepare_walk(
     `slots` numbers the walk's map cells, so that one table can carry their state.
     """
     planes = [it.detach().cpu().numpy() for it in dense_planes(outputs)]
-    labels = MapLabels()
-    rows = [
-        _prepare_frame(config, stretch.shard, index, [it[time] for it in planes], labels, rng)
-        for time, index in enumerate(stretch.frames)
-    ]
+    shard, labels, rows = stretch.shard, MapLabels(), []
+    found = networks.image.objects and found_objects(networks.image, features, outputs, images)
+    for time, index in enumerate(stretch.frames):
+        truth = shard.truth(index)
+        view = DenseView(truth.camera, truth.viewpoint, *(it[time] for it in planes))
+        if found:
+            view = view.refined(objects_in(found, time, view.category.shape))
+        rows.append(_prepare_frame(networks.config, shard, index, view, labels))
     arrays = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
     cells = arrays.pop("cells")
     slots = np.unique(cells[..., 0] * 2**16 + cells[..., 1], return_inverse=True)[1]
     arrays["slots"] = slots.reshape(cells.shape[:-1])
     walk = {name: torch.from_numpy(it).to(features.fine.device) for name, it in arrays.items()}
-    pixels = features.pixels.permute(0, 2, 3, 1).flatten(1, 2)
-    sampled = pixels.take_along_dim(walk.pop("sampled")[..., None], 1)
-    return walk | {"fine": features.fine, "coarse": features.coarse, "pixels": sampled}
+    samples = (
+        _object_samples(images, found) if found else _pixel_samples(images, features, outputs, rng)
+    )
+    return walk | samples | {"fine": features.fine, "coarse": features.coarse}
+
+
+def _pixel_samples(
+    images: dict[str, Tensor], features: ImageFeatures, outputs: DenseOutputs, rng: Generator
+) -> Walk:
+    """What the mask queries learn on: features, their static logits, labels and weights."""
+    odds = pixel_weights(images["root_area"]).flatten(1).double().cpu().numpy()
+    drawn = np.stack([rng.choice(len(it), _SAMPLED_PIXELS, p=it / it.sum()) for it in odds])
+    index = torch.from_numpy(drawn).to(features.pixels.device)
+    pixels, logits = (
+        it.flatten(2).mT.take_along_dim(index[..., None], 1)
+        for it in (features.pixels, outputs.categories)
+    )
+    truth = images["category"].flatten(1).gather(1, index)
+    return _samples(pixels, logits, truth, torch.ones_like(index))
+
+
+def _object_samples(images: dict[str, Tensor], found: MergedObjects) -> Walk:
+    """The same, with an object in place of each pixel."""
+    areas, truth = commonest(found.numbers, images["category"], found.logits.shape[1])
+    return _samples(found.pooled_pixels, found.logits, truth, areas.clamp(max=40).sqrt())
+
+
+def _samples(pixels: Tensor, logits: Tensor, truth: Tensor, weights: Tensor) -> Walk:
+    return {"pixels": pixels, "pixel_logits": logits, "pixel_categories": truth, "weights": weights}
 
 
 def _prepare_frame(
-    config: NetworkConfig,
-    shard: Shard,
-    index: int,
-    predicted: list[Array],
-    labels: MapLabels,
-    rng: Generator,
+    config: NetworkConfig, shard: Shard, index: int, view: DenseView, labels: MapLabels
 ) -> dict[str, Array]:
     truth = shard.truth(index)
-    view = DenseView(truth.camera, truth.viewpoint, *predicted)
     window = Window(config, shard.camera(index), truth.viewpoint)
-    root_area = torch.from_numpy(shard.columns["root_area"][index])
-    odds = pixel_weights(root_area).double().numpy().ravel()
-    sampled = rng.choice(len(odds), _SAMPLED_PIXELS, p=odds / odds.sum())
     return cell_evidence(view, window) | {
         "statistics": image_statistics(view),
-        "sampled": sampled,
         "cells": window.cells,
-        "pixel_categories": truth.category.ravel()[sampled],
         "cell_categories": labels.add(truth, window),
         "cell_fits": robot_fits(shard.free_cells(index), window.cells * config.cell_m) > 0.5,
         "manipulable": manipulable(truth),

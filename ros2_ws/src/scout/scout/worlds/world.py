@@ -38,6 +38,8 @@ class TrueView:
     camera: Camera
     viewpoint: Viewpoint  # in the room's frame
     free_cells: frozenset[tuple[int, int]]
+    # The low and high corner of an instance in the room's frame, in a world that knows them.
+    corners: Callable[[int], Array] = lambda _: np.full((2, 3), np.nan)
 
     @classmethod
     def of(cls, sim: Simulator) -> "TrueView":
@@ -52,6 +54,7 @@ class TrueView:
             sim.camera,
             sim.viewpoint,
             sim.room.free_cells,
+            lambda index: things[index].shape.corners,
         )
 
     def areas(self) -> Array:

@@ -93,8 +93,8 @@ def _count_pixels(tally: _Tally, scene: WatchedScene, view: TrueView) -> None:
     table[[n + 1 for n, it in enumerate(view.instances) if it in view.carried]] = CATEGORY_INDEX[
         HELD
     ]
-    labels = percept.logits(percept.pixels).argmax(-1).astype(np.uint8)
-    said = enlarged(labels, percept.outlines(), view.camera.width, view.camera.height)
+    labels = percept.objects.labels(percept.view.category).astype(np.uint8)
+    said = enlarged(labels, percept.outlines, view.camera.width, view.camera.height)
     tally.image.add_labels(said, table[view.pixels + 1])
 
 
