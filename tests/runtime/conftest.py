@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import timm  # noqa: F401  # before any simulator: its Triton crashes if it follows Mesa
 
 from scout.runtime.weights import Weights
 from scout.training.rigs import Rig
