@@ -32,6 +32,7 @@ def tiny():
                 "object_queries": 12,
                 "object_channels": 16,
                 "tallies": True,
+                "recall": True,
             }
         loop = {"batch": 1, "learning_rate": 0.03}
         small = changed(

@@ -60,7 +60,7 @@ def test_the_paper_preset_overfits_a_walk_then_runs_exported(tiny, frames, shard
         scene.update(Observation(1, shard.rgb(index), shard.camera(index), shard.viewpoint(index)))
     with torch.no_grad():
         walk = seen_walk(networks, piece, CPU, np.random.default_rng(0))
-        cells, usable = unroll(networks, batched([walk], CPU))
+        cells, _, usable = unroll(networks, batched([walk], CPU))
     assert np.abs(scene.percept.cell_fits - cells.fits[-1, 0].sigmoid().numpy()).mean() < 0.02
     exported = ManipulabilityModel.load(out).predict(scene.state(1).features)
     assert np.abs(exported - usable[-1, 0].sigmoid().numpy()).max() < 0.15

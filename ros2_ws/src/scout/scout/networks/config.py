@@ -42,6 +42,7 @@ class NetworkConfig(BaseModel):
     pillar_heights_m: tuple[float, ...] = (0.0, 0.25, 0.55, 0.85, 1.15, 1.5)
     scene_channels: PositiveInt = 64
     tallies: bool = False  # each cell also keeps a running mean of what was seen in it
+    recall: bool = False  # object queries attend to the cells under them, and their tallies
     layers: PositiveInt = 1
     heads: PositiveInt = 4
     spatial_points: PositiveInt = 1
@@ -78,6 +79,8 @@ class NetworkConfig(BaseModel):
             raise ValueError("scene_channels must be a multiple of heads")
         if self.tallies and self.dense_grid:
             raise ValueError("tallies need predicted depth, which a dense grid doesn't use")
+        if self.recall and not (self.tallies and self.object_queries):
+            raise ValueError("recall needs tallies and object_queries")
         if not len(set(self.categories)) == len(self.categories) <= MAX_CATEGORIES:
             raise ValueError(f"categories must be distinct, and at most {MAX_CATEGORIES}")
         return self

@@ -17,6 +17,7 @@ class MergedObjects(NamedTuple):
 
     numbers: Tensor  # (batch, pixels): the query that has the pixel, from 1, or 0
     logits: Tensor
+    object_features: Tensor
     pooled_pixels: Tensor
     score: Tensor
     boxes: Tensor  # (..., 2, 3) corners in the base's frame
@@ -39,7 +40,9 @@ def merged(out: ObjectOutputs) -> MergedObjects:
     half_m = out.log_size_m.exp() / 2
     boxes = torch.stack([out.centre_m - half_m, out.centre_m + half_m], -2)
     numbers = claims.argmax(1).to(torch.int32)
-    return MergedObjects(numbers, logits, out.pooled_pixels, score, boxes, out.log_depth_gain.exp())
+    return MergedObjects(
+        numbers, logits, out.features, out.pooled_pixels, score, boxes, out.log_depth_gain.exp()
+    )
 
 
 class ObjectStep(nn.Module):

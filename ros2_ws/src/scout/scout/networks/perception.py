@@ -1,4 +1,4 @@
-"""SCOUT's three networks, which are stored together."""
+"""SCOUT's networks, which are stored together."""
 
 from collections.abc import Mapping
 
@@ -9,6 +9,7 @@ from scout.core.arrays import Array
 from scout.networks.config import NetworkConfig
 from scout.networks.image import ImageNetwork
 from scout.networks.map import MapNetwork
+from scout.networks.recall import ObjectRecall
 from scout.networks.short_term import BackbonePlanner, PooledPlanner
 
 
@@ -19,6 +20,7 @@ class PerceptionNetworks(nn.Module):
         self.config = config
         self.image = ImageNetwork(config, pretrained)
         self.map = MapNetwork(config)
+        self.recall = ObjectRecall(config) if config.recall and config.scene_queries else None
         self.short_term = (
             BackbonePlanner(config.planner_backbone, pretrained)
             if config.planner_backbone

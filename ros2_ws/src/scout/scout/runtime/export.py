@@ -14,10 +14,13 @@ from scout.networks.map import MapStep
 from scout.networks.object_step import ObjectStep
 from scout.networks.outlines import OutlineStep
 from scout.networks.perception import PerceptionNetworks
+from scout.networks.recall import RecallStep
 from scout.networks.short_term import BackbonePlanner, PlannerEncoderStep, ShortTermStep
 from scout.runtime.weights import Weights
 
-Step = ImageStep | MapStep | ObjectStep | OutlineStep | PlannerEncoderStep | ShortTermStep
+Step = (
+    ImageStep | MapStep | ObjectStep | OutlineStep | PlannerEncoderStep | RecallStep | ShortTermStep
+)
 
 
 def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
@@ -51,6 +54,10 @@ def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
             ObjectStep(image.objects, image.static_queries),
             (pixels, regions, *seeds),
         )
+    if networks.recall:
+        count, state = config.object_queries, (*cells, config.state_channels)
+        shapes = (count, config.object_channels), (*cells, count), state, state
+        steps["recall"] = RecallStep(networks.recall), tuple(map(zeros, shapes))
     if image.outlines:
         blocks = zeros(OUTLINE_BLOCKS, 2, dtype=torch.int32)
         steps["outlines"] = OutlineStep(image.outlines), (rgb, pixels, blocks)

@@ -10,7 +10,7 @@ from scout.runtime.onnx_cache import onnx_path
 from scout.runtime.weights import Weights
 
 # Rounding would build up in the map, and the planner is too small to gain from it.
-_ALWAYS_FP32 = ("objects", "map", "short_term")
+_ALWAYS_FP32 = ("objects", "map", "recall", "short_term")
 
 
 class OpenVinoEngine:

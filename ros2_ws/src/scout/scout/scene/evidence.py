@@ -48,7 +48,7 @@ class DenseView:
 
 
 def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
-    """The geometric fields of `MapInputs`, with no batch dimension."""
+    """The geometric fields of `MapInputs` and `RecallInputs`, with no batch dimension."""
     pixels, inside = view.camera.project(window.pillars)
     size = np.array([view.camera.width, view.camera.height])
     columns, rows = np.moveaxis(np.clip(pixels, 0, size - 1).astype(int), -1, 0)
@@ -62,12 +62,17 @@ def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
         view.category[rows, columns] == CATEGORY_INDEX[FLOOR],
     )
     slots, bands = view.slots(window), np.digitize(view.points[..., 2], HEIGHT_BANDS_M)
-    histograms = [
-        _category_votes(view, window, slots),
-        window.histogram(slots, bands, len(HEIGHT_BANDS_M) + 1),
-    ]
-    counts = np.concatenate(histograms, -1, dtype=np.float32)
-    fields = {
+    fields: dict[str, Array] = {}
+    if view.objects:  # an object's pixels vote for every category that it may be
+        sources, meanings = view.objects.meanings(view.category)
+        shown = window.histogram(slots, sources, len(meanings)).astype(np.float32)
+        votes = shown @ meanings[:, : len(CATEGORIES)]
+        fields["footprints"] = shown[..., -len(view.objects.areas) :] / (view.objects.areas + 1)
+    else:
+        votes = window.histogram(slots, view.category, len(CATEGORIES))
+    heights = window.histogram(slots, bands, len(HEIGHT_BANDS_M) + 1)
+    counts = np.concatenate([votes, heights], -1, dtype=np.float32)
+    fields |= {
         "in_view": window.in_view,
         "centres": window.centres,
         "references": np.clip(2 * pixels / size - 1, -2, 2),
@@ -75,15 +80,6 @@ def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
         "votes": np.log1p(counts) / 2,
     }
     return {name: field.astype(np.float32) for name, field in fields.items()}
-
-
-def _category_votes(view: DenseView, window: Window, slots: Array) -> Array:
-    """An object's pixels vote for every category that it may be."""
-    if not view.objects:
-        return window.histogram(slots, view.category, len(CATEGORIES))
-    rows, meanings = view.objects.meanings(view.category)
-    counts = window.histogram(slots, rows, len(meanings)).astype(np.float32)
-    return counts @ meanings[:, : len(CATEGORIES)]
 
 
 def image_statistics(view: DenseView) -> Array:

@@ -21,6 +21,7 @@ class FrameObjects:
 
     numbers: Array  # (height, width): the pixel's object, from 1, or 0
     logits: Array  # (n, categories)
+    object_features: Array  # (n, channels): the refined queries
     pooled_pixels: Array  # (n, channels) 2D object features
     score: Array  # the expected IoU of the mask
     boxes: Array  # (n, 2, 3): the whole object's low and high corner, in the base's frame
@@ -44,11 +45,12 @@ class FrameObjects:
         half = np.sqrt(3 * np.maximum(mean @ points**2 - middle**2, 1e-4))
         boxes, ones = np.stack([middle - half, middle + half], 1), np.ones(count, np.float32)
         pooled = mean @ logits.reshape(flat.size, -1)
-        return cls(numbers, pooled, np.empty((count, 0), np.float32), ones, boxes, ones)
+        featureless = np.empty((count, 0), np.float32)
+        return cls(numbers, pooled, featureless, featureless, ones, boxes, ones)
 
-    def in_scene(self, query_offsets: Array) -> Self:
+    def in_scene(self, query_offsets: Array, recalled: Array | float = 0) -> Self:
         """With each category's query moved by what the map holds of it: SCOUT eq. 5."""
-        return replace(self, logits=self.logits + self.pooled_pixels @ query_offsets.T)
+        return replace(self, logits=self.logits + self.pooled_pixels @ query_offsets.T + recalled)
 
     @cached_property
     def areas(self) -> Array:

@@ -14,6 +14,7 @@ from scout.core.errors import InputError
 from scout.networks.layers import MapInputs
 from scout.networks.map import MapOutputs
 from scout.networks.perception import PerceptionNetworks
+from scout.networks.recall import RecallInputs
 from scout.networks.short_term import BackbonePlanner
 from scout.training.config import MapLoopConfig, PerceptionConfig
 from scout.training.image_stage import image_losses, unfreeze
@@ -57,7 +58,7 @@ def train_map_networks(
         means = {f"image_{it}": torch.stack([row[it] for row in dense]).mean() for it in dense[0]}
         return joint_losses(networks, batched(walks, ranks), stage) | means
 
-    parts = {"map": networks.map, "short_term": networks.short_term}
+    parts = {name: it for name, it in networks.named_children() if it is not networks.image}
     fit(networks if stage.joint else nn.ModuleDict(parts), losses_of, stage, run, "map")
 
 
@@ -79,34 +80,41 @@ def batched(walks: Sequence[Walk], ranks: Ranks) -> Walk:
     return {name: it.float() if it.is_floating_point() else it for name, it in batch.items()}
 
 
-def unroll(networks: PerceptionNetworks, batch: Walk) -> tuple[MapOutputs, Tensor]:
-    """The map's outputs and the manipulability logits at every step, from an empty map."""
+def unroll(networks: PerceptionNetworks, batch: Walk) -> tuple[MapOutputs, Tensor, Tensor]:
+    """The map's outputs, and the masks' and manipulability's logits, from an empty map on."""
     slots, channels = batch["slots"], networks.config.state_channels
-    table = batch["fine"].new_zeros(slots.shape[1], int(slots.max()) + 1, channels)
+    count = int(slots.max()) + 1
+    slots = slots + count * torch.arange(slots.shape[1], device=slots.device)[:, None, None]
+    table = batch["fine"].new_zeros(slots.shape[1] * count, channels)
     # The compact map is too small to gain from bf16.
     precision = torch.autocast(slots.device.type, torch.bfloat16, networks.config.dense_grid)
     frames = zip(*(batch[it].unbind() for it in MapInputs._fields if it != "previous"), strict=True)
-    steps = []
+    steps, earlier = [], []
     for window, (fine, coarse, *cells) in zip(slots, frames, strict=True):
-        index = window.flatten(1)[..., None].expand(-1, -1, channels)
-        previous = table.gather(1, index).view(*window.shape, -1)
+        previous = table.index_select(0, window.flatten()).view(*window.shape, -1)
         with precision:
             step = networks.map(MapInputs(fine, coarse, previous, *cells))
+        earlier.append(previous)
         steps.append([it.float() for it in step])
-        table = table.scatter(1, index, steps[-1][0].flatten(1, 2))
+        table = table.index_copy(0, window.flatten(), steps[-1][0].flatten(0, 2))
     out = MapOutputs(*map(torch.stack, zip(*steps, strict=True)))
+    masks = batch["pixel_logits"] + batch["pixels"] @ out.query_offsets.mT
+    if networks.recall:
+        seen = batch["object_features"], batch["footprints"], torch.stack(earlier), out.features
+        recalled = networks.recall(RecallInputs(*(it.flatten(0, 1) for it in seen)))
+        masks = masks + recalled.view_as(masks)
     planner = networks.short_term
     if not isinstance(planner, BackbonePlanner):
-        return out, planner(torch.cat([batch["statistics"], out.pooled], -1))
+        return out, masks, planner(torch.cat([batch["statistics"], out.pooled], -1))
     inputs = batch["rgb"], out.categories.detach().sigmoid(), batch["centres"]
     with precision:
         encoded = planner.encode(*(it.flatten(0, 1) for it in inputs))
-    return out, planner(encoded.float()).unflatten(0, slots.shape[:2])
+    return out, masks, planner(encoded.float()).unflatten(0, slots.shape[:2])
 
 
 def joint_losses(networks: PerceptionNetworks, batch: Walk, config: MapLoopConfig) -> Losses:
     """SCOUT eq. 7, with the planner's loss beside it."""
-    out, manipulability = unroll(networks, batch)
+    out, masks, manipulability = unroll(networks, batch)
     labels, near = batch["cell_categories"], batch["centres"].norm(dim=-1) < _NEAR_M
     counted = batch["in_view"]
     if networks.config.dense_grid:  # where the network itself has to keep what is out of view
@@ -117,7 +125,7 @@ def joint_losses(networks: PerceptionNetworks, batch: Walk, config: MapLoopConfi
         "map": 0.3 * binary_loss(logits, truth).sum() / max(len(logits), 1),  # eq. 4
         "overlap": config.overlap_weight * _overlap_loss(logits, truth),
         "fits": 4 * weighted_mean(misfits, counted * (1 + 5 * near)),
-        "mask": config.mask_weight * _mask_loss(out, batch, config),
+        "mask": config.mask_weight * _mask_loss(masks.flatten(0, 2), batch, config),
         "manipulability": 0.1 * binary_loss(manipulability, batch["manipulable"]).sum(-1).mean(),
     }
 
@@ -132,9 +140,8 @@ def _overlap_loss(logits: Tensor, truth: Tensor) -> Tensor:
     )
 
 
-def _mask_loss(out: MapOutputs, batch: Walk, config: MapLoopConfig) -> Tensor:
+def _mask_loss(similarity: Tensor, batch: Walk, config: MapLoopConfig) -> Tensor:
     """SCOUT eq. 6, on the objects or on a sample of the pixels."""
-    similarity = (batch["pixel_logits"] + batch["pixels"] @ out.query_offsets.mT).flatten(0, 2)
     truth = batch["pixel_categories"].flatten().long()
     if config.mask_loss == "softmax":
         losses = functional.cross_entropy(similarity, truth, reduction="none")

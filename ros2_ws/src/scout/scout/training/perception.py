@@ -21,7 +21,7 @@ from scout.training.validation import held_out_figures
 
 # These add or drop whole modules. Any other setting changes what a weight means.
 _FREE_TO_CHANGE = frozenset(
-    """added_categories context floor_prior object_queries outlines scene_queries
+    """added_categories context floor_prior object_queries outlines recall scene_queries
     spatial_attention tallies temporal_attention""".split()
 )
 

@@ -28,7 +28,7 @@ def held_out_figures(
     cells, usable, rng = Overlaps(), Overlaps(), np.random.default_rng(0)
     for piece in stretches(shards, config.map.length, _MOST_WALKS, config.seed):
         batch = batched([seen_walk(networks, piece, ranks, rng)], ranks)
-        out, manipulability = unroll(networks, batch)
+        out, _, manipulability = unroll(networks, batch)
         observed = batch["cell_categories"].any(-1) & (batch["in_view"] > 0)
         pairs = (
             (cells, out.categories[observed] > 0, batch["cell_categories"][observed]),

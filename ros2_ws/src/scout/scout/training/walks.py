@@ -98,7 +98,9 @@ def _pixel_samples(
 def _object_samples(images: dict[str, Tensor], found: MergedObjects) -> Walk:
     """The same, with an object in place of each pixel."""
     areas, truth = commonest(found.numbers, images["category"], found.logits.shape[1])
-    return _samples(found.pooled_pixels, found.logits, truth, areas.clamp(max=40).sqrt())
+    weights = areas.clamp(max=40).sqrt() * (areas + 1) ** 0.15
+    samples = _samples(found.pooled_pixels, found.logits, truth, weights)
+    return samples | {"object_features": found.object_features}
 
 
 def _samples(pixels: Tensor, logits: Tensor, truth: Tensor, weights: Tensor) -> Walk:
