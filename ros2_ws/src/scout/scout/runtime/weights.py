@@ -63,7 +63,8 @@ class Weights:
             save_file(halved, scratch, header)
 
     def digest(self) -> str:
-        digest = hashlib.sha256(self.config.model_dump_json().encode())
+        """It outlasts new settings, as checkpoints and evaluation folders store it."""
+        digest = hashlib.sha256(self.config.model_dump_json(exclude_defaults=True).encode())
         for name in sorted(self.tensors):
             digest.update(self.tensors[name].tobytes())
         if self.ranges:
