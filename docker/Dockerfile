@@ -25,9 +25,7 @@ FROM system AS cuda
 SHELL ["/bin/bash", "-c"]
 # PyTorch's and TensorRT's wheels hold CUDA's libraries. The container toolkit brings the driver.
 ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics,display
-RUN . /opt/ros/jazzy/setup.bash \
-    && make setup \
-    && .venv/bin/pip install "tensorrt-rtx-cu13-libs==1.7.*" "tensorrt-rtx-cu13-bindings==1.7.*"
+RUN . /opt/ros/jazzy/setup.bash && make setup
 
 FROM system AS cpu
 SHELL ["/bin/bash", "-c"]

@@ -33,6 +33,8 @@ def doctor(
     cure = "Restore it from the repository's models/ folder."
     findings = [
         examine("perception model", lambda: _perception(weights), cure="" if weights else cure),
+        examine("GPU", _gpu, optional=True, cure="The networks run on the CPU."),
+        examine("TensorRT", _tensorrt, optional=True),
         examine("language model", _language, cure=cure),
         examine("simulator", _simulator, optional=bool(robot)),
         examine("ALFRED", lambda: _folder(alfred, "SCOUT_ALFRED"), optional=True),
@@ -52,7 +54,23 @@ def doctor(
 def _perception(path: Path | None) -> str:
     from scout.runtime.weights import Weights
 
-    return Weights.load(path).config.backbone
+    weights = Weights.load(path)
+    return f"{weights.config.backbone}, with{'' if weights.ranges else 'out'} INT8 ranges"
+
+
+def _gpu() -> str:
+    from scout.runtime.gpu import cuda_device
+
+    device = cuda_device()
+    from scout.runtime.tensorrt.device import Gpu
+
+    return "{0.name}, SM {0.sm}".format(Gpu(device))
+
+
+def _tensorrt() -> str:
+    from scout.runtime.tensorrt.library import installed
+
+    return installed().version
 
 
 def _language() -> str:

@@ -9,6 +9,7 @@ from scout.cli.collect import collect
 from scout.cli.data import data
 from scout.cli.doctor import doctor
 from scout.cli.evaluate import evaluate
+from scout.cli.export import export
 from scout.cli.measure import measure
 from scout.cli.parse import parse
 from scout.cli.run import run
@@ -27,7 +28,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (run, up, parse, bench, collect, data, send, doctor, soak):
+for command in (run, up, parse, bench, collect, data, send, doctor, soak, export):
     app.command()(command)
 app.command("eval")(evaluate)
 app.add_typer(train, name="train")

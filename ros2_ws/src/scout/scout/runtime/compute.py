@@ -30,6 +30,10 @@ class Form(StrEnum):
     GPU_FP32 = "gpu-fp32"
     GPU_FP16 = "gpu-fp16"
 
+    @classmethod
+    def for_gpu(cls, precision: Precision) -> "Form":
+        return cls.GPU_FP32 if precision == Precision.FP32 else cls.GPU_FP16
+
 
 _PRECISIONS = {
     Backend.TENSORRT: (Precision.HALF, Precision.FP32),

@@ -62,7 +62,9 @@ def _open(
         return OpenVinoEngine(weights, stage, threads, precision, resident)
     device = "cpu" if backend == Backend.TORCH_CPU else cuda_device()
     if backend == Backend.TENSORRT:
-        raise SetupError("this release has no TensorRT backend")
+        from scout.runtime.tensorrt.engine import checked_engine
+
+        return checked_engine(weights, stage, device, precision, resident)
     from scout.runtime.torch_engine import TorchEngine
 
     return TorchEngine(weights, stage, threads, device, resident)

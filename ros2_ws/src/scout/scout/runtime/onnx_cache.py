@@ -52,7 +52,8 @@ def _key(weights: Weights) -> str:
     for package in (Path(networks.__file__).parent, here / "graphs"):
         for source in sorted(package.glob("*.py")):
             key.update(source.read_bytes())
-    key.update((here / "export.py").read_bytes())
+    for name in ("export.py", "reference.py"):
+        key.update((here / name).read_bytes())
     return key.hexdigest()[:16]
 
 

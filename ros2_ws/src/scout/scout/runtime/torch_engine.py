@@ -16,7 +16,7 @@ class TorchEngine:
     def __init__(
         self, weights: Weights, stage: str, threads: int, device: str, resident: Collection[str]
     ) -> None:
-        step, examples = _steps(weights, device)[stage]
+        step, examples = steps_on(weights, device)[stage]
         self._step, self._threads, self._device = step.eval().to(device), threads, device
         self._types = {name: it.dtype for name, it in zip(step.INPUTS, examples, strict=True)}
         self._resident = () if device == "cpu" else resident
@@ -38,7 +38,7 @@ def as_tensor(value: Resident) -> torch.Tensor:
 
 
 @lru_cache(maxsize=1)
-def _steps(weights: Weights, _device: str) -> dict[str, Any]:
+def steps_on(weights: Weights, _device: str) -> dict[str, Any]:
     """Stages share modules, so each device needs its own."""
     # timm imports Triton if it can, and that crashes once Mesa has loaded its own LLVM.
     if "glcontext.egl" in sys.modules:
