@@ -53,7 +53,7 @@ class TrueView:
             lambda index: sight.visible(things[index]),
             sim.camera,
             sim.viewpoint,
-            sim.room.free_cells,
+            sim.free_cells,
             lambda index: things[index].shape.corners,
         )
 
