@@ -11,6 +11,7 @@ from scout.rollout.truth import pixel_labels, true_view
 from scout.scene.outlines import blocks_of, enlarged, neighbourhoods
 from scout.scene.window import Window
 from scout.training.episodes import record_agent, record_experts
+from scout.training.image_batches import ImageBatches
 from scout.training.map_labels import MapLabels
 from scout.training.shards import Shard, ShardWriter
 from scout.training.tallies import Overlaps, precision_keeping
@@ -53,6 +54,16 @@ def test_a_held_object_is_labelled_as_held_and_as_what_it_is(at_the_bread):
     held = labels.category == CATEGORY_INDEX[HELD]
     assert held.any()
     assert np.array_equal(labels.held_category, held * CATEGORY_INDEX["Bread"])
+
+
+def test_a_box_holds_its_objects_pixels_in_mirrored_crops_too(tiny, shard):
+    batches = ImageBatches([shard], tiny("compact", image={"batch": 12, "crop_size": 64}).image)
+    batch = batches.draw(np.random.default_rng(0))
+    points = batch["directions"] * batch["depth_m"][..., None]
+    points[..., 2] += batch["height_m"][:, None, None]
+    boxes = batch["boxes"][np.arange(len(points))[:, None, None], batch["instance"].long()]
+    inside = ((boxes[..., 0, :] - 0.15 < points) & (points < boxes[..., 1, :] + 0.15)).all(-1)
+    assert inside[batch["posed"][:, None, None] & (batch["category"] > 2)].float().mean() > 0.95
 
 
 def test_true_outlines_restore_the_pixels_that_blocks_lose(at_the_bread):

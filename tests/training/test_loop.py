@@ -9,21 +9,23 @@ from scout.training.config import LoopConfig
 from scout.training.loop import Run, fit
 
 
-def train(folder, steps, settings=None):
+def train(folder, steps, settings=None, optimizer="adamw"):
     torch.manual_seed(0)
-    model = torch.nn.Linear(3, 1)
+    model = torch.nn.Linear(32, 32)
 
     def losses_of(rng, _):
-        return {"square": model(torch.tensor(rng.normal(size=3)).float()).square().sum()}
+        return {"square": model(torch.tensor(rng.normal(size=32)).float()).square().sum()}
 
-    config = LoopConfig(steps=steps, batch=1, learning_rate=1)
+    config = LoopConfig(steps=steps, batch=1, learning_rate=1, optimizer=optimizer)
     fit(model, losses_of, config, Run(folder, settings=settings or {}), "stage")
     return model.weight
 
 
-def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path):
-    train(tmp_path / "broken", 5)
-    assert torch.equal(train(tmp_path / "broken", 10), train(tmp_path / "whole", 10))
+@pytest.mark.parametrize("optimizer", ["adamw", "muon"])
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, optimizer):
+    train(tmp_path / "broken", 5, optimizer=optimizer)
+    resumed, whole = (train(tmp_path / it, 10, optimizer=optimizer) for it in ("broken", "whole"))
+    assert torch.equal(resumed, whole)
 
 
 def test_a_checkpoint_of_other_settings_is_refused_by_name(tmp_path):

@@ -46,7 +46,9 @@ def test_the_image_stage_lowers_each_loss(tiny, shard, tmp_path):
     before = image_losses(network, batch)[2]
     train_image_network(network, config.image, [shard], Run(tmp_path))
     after = image_losses(network, batch)[2]
-    assert all(after[name] < before[name] for name in ("category", "depth", "outline"))
+    assert all(
+        after[name] < before[name] for name in ("category", "depth", "outline", "object_mask")
+    )
 
 
 def test_the_paper_preset_overfits_a_walk_then_runs_exported(tiny, frames, shard, tmp_path):

@@ -33,6 +33,7 @@ def test_frames(shard, tmp_path):
     old = Shard(tmp_path / "old")
     assert old.walks() == shard.walks() == [range(3, 5)]
     assert np.array_equal(robot_fits(old.free_cells(4), windows[4].cells / 4) > 0.5, fits[4])
+    assert np.isnan(old.boxes(0)).all()
     assert stacked([frame_sample(old, 0)])["same_object"].any(-1).all()
 
 
