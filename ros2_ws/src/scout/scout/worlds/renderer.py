@@ -102,9 +102,9 @@ class Renderer:
         shape = (self.camera.height, self.camera.width, -1)
         rgba = np.frombuffer(self._target.read(components=4), np.uint8).reshape(shape)
         raw = self._target.read(components=2, attachment=1, dtype="u2")
-        truth = np.frombuffer(raw, np.uint16).reshape(shape)[::-1]
+        numbers, depth_mm = cv2.split(cv2.flip(np.frombuffer(raw, np.uint16).reshape(shape), 0))
         rgb = np.asarray(cv2.cvtColor(cv2.flip(rgba, 0), cv2.COLOR_RGBA2RGB), np.uint8)
-        return Frame(rgb, truth[..., 0].astype(np.int16) - 1, truth[..., 1] * np.float32(1e-3))
+        return Frame(rgb, numbers.view(np.int16) - 1, depth_mm * np.float32(1e-3))
 
     def _draw(
         self, targets: list[moderngl.Framebuffer], things: Sequence[Thing], clip: Array, eye: Array

@@ -8,11 +8,14 @@ from scout.worlds.room import Light
 # Whatever can be worked out per vertex is: Mesa's software rasteriser reads uniforms slowly.
 VERTEX = """
 uniform mat4 clip_from_world, sun_from_world, world_from_part;
-uniform vec3 eye;
+uniform vec3 eye, ambient[3];
+uniform vec4 surface[3];  // colour and opacity; emission and metalness; roughness
 in vec3 position, normal;
 in vec2 uv;
 out vec3 place, facing, gaze, from_sun;
 out vec2 texel;
+flat out vec4 pigment, glow;
+flat out vec3 finish, above, around, below;
 
 void main() {
     vec4 world = world_from_part * vec4(position, 1.0);
@@ -21,6 +24,10 @@ void main() {
     gaze = place - eye;
     from_sun = (sun_from_world * vec4(place + 0.03 * facing, 1.0)).xyz * 0.5 + 0.5;
     texel = uv;
+    float width = surface[2].x * surface[2].x;
+    pigment = surface[0], glow = surface[1];
+    finish = vec3(1.0 / width + width, 1.0 / width - width, glow.a * (1.0 - width));
+    above = ambient[0], around = ambient[1], below = ambient[2];
     gl_Position = clip_from_world * world;
 }
 """
@@ -28,23 +35,23 @@ void main() {
 FRAGMENT = """
 uniform sampler2D albedo;
 uniform sampler2DShadow sun_depth;
-uniform vec3 ambient[3];
 uniform float gains[GAINS];  // the room's own lights, then each lamp's
-uniform vec4 surface[3];  // colour and opacity; emission and metalness; roughness
 uniform uint thing;
 in vec3 place, facing, gaze, from_sun;
 in vec2 texel;
+flat in vec4 pigment, glow;
+flat in vec3 finish;  // the highlight's a and b, and how well it mirrors
+flat in vec3 above, around, below;
 layout(location = 0) out vec4 color;
 layout(location = 1) out uvec2 truth;
 
 vec3 n, mirrored;
-vec2 lobe;
 float shade;
 
 // The light that arrives, and a grey highlight. In gamma space a highlight is the root of GGX's,
 // which is close to 1 / (a - b cos) of the angle between the light and the mirrored gaze.
 vec4 lit(vec4 tint, float amount, float cosine) {
-    return tint * vec4(vec3(amount), amount / (lobe.x - lobe.y * cosine));
+    return tint * vec4(vec3(amount), amount / (finish.x - finish.y * cosine));
 }
 
 vec4 directional(vec4 tint, vec3 axis, float shadow) {
@@ -72,7 +79,7 @@ void main() {
 #if UNSEEN
     color = vec4(0.0);
 #else
-    vec4 paint = surface[0];
+    vec4 paint = pigment;
 #if TEXTURED
     paint *= texture(albedo, texel);
 #endif
@@ -81,16 +88,15 @@ void main() {
 #endif
     n = normalize(facing);
     mirrored = reflect(normalize(gaze), n);
-    float metal = surface[1].a, roughness = surface[2].x, width = roughness * roughness;
-    lobe = vec2(1.0 / width + width, 1.0 / width - width);
+    float metal = glow.a;
     shade = 1.0 - texture(sun_depth, from_sun);
     vec4 direct = vec4(0.0) ADD_LIGHTS;
     vec3 highlight = direct.rgb * (direct.a / (dot(direct.rgb, vec3(1.0 / 3.0)) + 1e-4));
-    vec3 diffuse = mix(ambient[1], n.z > 0.0 ? ambient[0] : ambient[2], abs(n.z));
-    vec3 reflected = (0.33 + 0.45 * diffuse) * surroundings(metal * (1.0 - width));
+    vec3 diffuse = mix(around, n.z > 0.0 ? above : below, abs(n.z));
+    vec3 reflected = (0.33 + 0.45 * diffuse) * surroundings(finish.z);
     vec3 sheen = mix(vec3(0.22), paint.rgb, metal) * (reflected + highlight);
     vec3 matte = 0.78 * (1.0 - metal) * paint.rgb * (diffuse + direct.rgb);
-    color = vec4(matte + sheen + surface[1].rgb, paint.a);
+    color = vec4(matte + sheen + glow.rgb, paint.a);
 #endif
 }
 """
