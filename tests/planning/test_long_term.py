@@ -77,3 +77,20 @@ def test_a_robot_that_seems_walled_in_tries_the_likeliest_way_out():
     grid = room(np.ones((12, 12), bool))
     grid.fits[1, 2], grid.fits[2, 1] = 15, 40
     assert (1, 2) in map(cell_of, plan_path(grid, to(2.75, 0.25)))
+
+
+def test_a_detour_far_beyond_the_first_search_is_taken_rather_than_a_risky_gap():
+    free = np.ones((60, 12), bool)
+    free[:45, 4:8] = False
+    grid = room(free)
+    grid.fits[1, 5:9] = 60
+    path = plan_path(grid, to(3.0, 0.25))
+    assert max(it.y for it in path) > 11
+    assert all(grid.fits[cell_of(it)[::-1]] == 255 for it in path)
+
+
+def test_a_view_far_away_is_found_when_none_is_near():
+    grid = room(np.ones((6, 90), bool))
+    grid.category[:, :80] = CATEGORY_INDEX["Floor"]
+    near = tuple(lattice_pose(*it) for it in itertools.product(range(1, 60), range(1, 7), range(4)))
+    assert plan_path(grid, PlanRequest(0, START, avoided=near))[-1].x >= 15

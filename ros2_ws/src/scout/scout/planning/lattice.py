@@ -1,7 +1,9 @@
 """The map as a graph over (heading, row, column), with costs for turns and for collision risk."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
+from operator import attrgetter
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,7 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from scout.core.arrays import Array, Mask
 from scout.core.geometry import Pose2D
-from scout.core.grid import heading_of, yaw_of
+from scout.core.grid import TURN_RAD, yaw_of
 from scout.core.protocols import PlanRequest
 from scout.core.scene import SemanticGrid
 
@@ -20,15 +22,26 @@ _IMPASSABLE_BELOW = 0.2
 _HOPELESS_BELOW, _FEWEST_CELLS = 0.02, 12
 _BUMP_COST = 30.0  # in steps: an episode can afford few failures
 _WARINESS = 0.3  # how much dearer each bump makes the next
+_POSE_FIELDS = tuple(map(attrgetter, ("x", "y", "yaw_rad")))
 
 
 class Lattice:
-    """Shortest paths from the request's start to every pose."""
+    """Shortest paths from the request's start to every pose within `horizon` cells of it."""
 
-    def __init__(self, grid: SemanticGrid, request: PlanRequest) -> None:
+    def __init__(self, grid: SemanticGrid, request: PlanRequest, horizon: int | None) -> None:
         self._grid = grid
-        self._corner = np.array([grid.first_column, grid.first_row]) - _MARGIN
-        self.shape = (4, grid.fits.shape[0] + 2 * _MARGIN, grid.fits.shape[1] + 2 * _MARGIN)
+        low, high = (-_MARGIN, -_MARGIN), (np.array(grid.fits.shape) + _MARGIN).tolist()
+        first, end = low, high
+        if horizon and (here := grid.index_of(request.start)):
+            first = np.maximum(low, np.subtract(here, horizon)).tolist()
+            end = np.minimum(high, np.add(here, horizon + 1)).tolist()
+        self._first, self.shape = first, (4, end[0] - first[0], end[1] - first[1])
+        self._corner = grid.first_column + first[1], grid.first_row + first[0]
+        # The outermost cells that can be entered, on each side where the map goes on.
+        self.exits = np.zeros(self.shape[1:], bool)
+        for axis, lines in enumerate((self.exits, self.exits.T)):
+            lines[1] |= first[axis] > low[axis]
+            lines[-2] |= end[axis] < high[axis]
         self.fits = self._fits(request)
         start = np.flatnonzero(self.marks([request.start]))
         self.costs = np.full(self.shape, np.inf)
@@ -41,21 +54,28 @@ class Lattice:
 
     def layer(self, plane: Array, outside: int = 0) -> Array:
         """One of the grid's layers, at this lattice's size."""
-        return np.pad(plane, _MARGIN, constant_values=outside)
+        (row, column), (_, rows, columns) = self._first, self.shape
+        known = plane[max(row, 0) : row + rows, max(column, 0) : column + columns]
+        layer = np.full((rows, columns), outside, plane.dtype)
+        layer[max(-row, 0) :, max(-column, 0) :][: known.shape[0], : known.shape[1]] = known
+        return layer
 
     def centres(self) -> tuple[Array, Array]:
-        """x and y of each (row, column)."""
-        rows, columns = np.indices(self.shape[1:])
-        return (columns + self._corner[0]) * self._grid.cell_m, (
-            rows + self._corner[1]
-        ) * self._grid.cell_m
+        """x of each column, and y of each row."""
+        (_, rows, columns), (x, y), cell_m = self.shape, self._corner, self._grid.cell_m
+        return np.arange(x, x + columns) * cell_m, np.arange(y, y + rows) * cell_m
 
-    def marks(self, poses: Iterable[Pose2D]) -> Mask:
-        table = np.reshape([(it.x, it.y, heading_of(it)) for it in poses], (-1, 3))
-        cells = np.rint(table[:, :2] / self._grid.cell_m).astype(int) - self._corner
-        inside = ((cells >= 0) & (cells < self.shape[:0:-1])).all(1)
+    def marks(self, poses: Sequence[Pose2D]) -> Mask:
         marks = np.zeros(self.shape, bool)
-        marks[table[inside, 2].astype(int), cells[inside, 1], cells[inside, 0]] = True
+        if poses:
+            x, y, yaw_rad = (np.fromiter(map(it, poses), float, len(poses)) for it in _POSE_FIELDS)
+            columns = np.rint(x / self._grid.cell_m).astype(int) - self._corner[0]
+            rows = np.rint(y / self._grid.cell_m).astype(int) - self._corner[1]
+            headings = np.rint(yaw_rad / TURN_RAD).astype(int) % 4
+            inside = (
+                (rows >= 0) & (rows < self.shape[1]) & (columns >= 0) & (columns < self.shape[2])
+            )
+            marks[headings[inside], rows[inside], columns[inside]] = True
         return marks
 
     def path_to_least(self, penalties: Array) -> tuple[Pose2D, ...]:
@@ -63,12 +83,12 @@ class Lattice:
         node = int(penalties.argmin())
         if not np.isfinite(penalties.flat[node]):
             return ()
-        path = []
+        path, (_, rows, columns) = [], self.shape
+        x, y = (it.tolist() for it in self.centres())
         while node >= 0:
-            heading, row, column = np.unravel_index(node, self.shape)
-            x, y = ((self._corner + (column, row)) * self._grid.cell_m).tolist()
-            path.append(Pose2D(x, y, yaw_of(int(heading))))
-            node = self._previous[node]
+            heading, cell = divmod(node, rows * columns)
+            path.append(Pose2D(x[cell % columns], y[cell // columns], yaw_of(heading)))
+            node = int(self._previous[node])
         return tuple(reversed(path))
 
     def _fits(self, request: PlanRequest) -> Array:
@@ -76,28 +96,31 @@ class Lattice:
         fits = np.where(observed > 0, observed / 255, _UNKNOWN_FITS)
         bumps = self.marks(request.blocked)
         # What stopped the robot probably goes on to both sides.
-        for headings, axis in (((0, 2), 0), ((1, 3), 1)):
-            across = bumps[list(headings)].any(0)
+        for axis in (0, 1) if request.blocked else ():
+            across = bumps[axis::2].any(0)
             fits[np.roll(across, 1, axis) | np.roll(across, -1, axis)] *= 0.6
         fits[self.marks((request.start, *request.visited)).any(0)] = 1
         fits[bumps.any(0)] = 0
-        fits[[0, -1]] = fits[:, [0, -1]] = 0  # so that no edge wraps around
+        fits[0] = fits[-1] = fits[:, 0] = fits[:, -1] = 0  # so that no edge wraps around
         return fits
 
     def _search(self, start: int, bump_cost: float, impassable_below: float) -> None:
-        targets = _neighbours(self.shape)
+        edges, entered = _edges(self.shape)
         entering = 1 - bump_cost * np.log(np.maximum(self.fits, 1e-3))
         entering[self.fits < impassable_below] = np.inf
-        weights = np.ones(targets.shape)
-        weights[:, 0] = entering.ravel()[targets[:, 0] % entering.size]
-        graph = csr_array((weights.ravel(), targets.ravel(), np.arange(0, targets.size + 1, 3)))
+        graph = copy(edges)  # shallow: building and checking one takes longer than a small search
+        graph.data = np.ones(edges.nnz)
+        graph.data[::3] = entering.take(entered)
         costs, self._previous = dijkstra(graph, indices=start, return_predecessors=True)
         self.costs = costs.reshape(self.shape)
 
 
 @lru_cache(maxsize=4)
-def _neighbours(shape: tuple[int, int, int]) -> Array:
-    """(nodes, 3): where a step, a left turn and a right turn lead."""
+def _edges(shape: tuple[int, int, int]) -> tuple[csr_array, Array]:
+    """From each node a step, a left turn and a right turn; and the cell that each step enters."""
     nodes = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
     ahead = np.stack([np.roll(nodes[h], (-dy, -dx), (0, 1)) for h, (dx, dy) in enumerate(AHEAD)])
-    return np.stack([ahead, np.roll(nodes, -1, 0), np.roll(nodes, 1, 0)], -1).reshape(-1, 3)
+    targets = np.stack([ahead, np.roll(nodes, -1, 0), np.roll(nodes, 1, 0)], -1).ravel()
+    starts = np.arange(0, targets.size + 1, 3, dtype=np.int32)
+    entered = ahead.ravel().astype(int) % nodes[0].size
+    return csr_array((np.ones(targets.size), targets, starts)), entered

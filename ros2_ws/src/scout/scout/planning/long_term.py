@@ -10,6 +10,8 @@ from scout.core.scene import SemanticGrid
 from scout.planning.frontiers import view_gains
 from scout.planning.lattice import AHEAD, Lattice
 
+_VIEW_HORIZON = 40  # cells: more than any of ALFRED's rooms is across
+_DETOUR = 16  # cells
 _LEAST_GAIN = 2.0  # cells of furniture
 _PATIENCE_STEPS = 8.0  # higher favours rich views over near ones
 _MOST_COST = 150.0  # for a view; a target is worth any risk
@@ -20,19 +22,48 @@ _ASIDE_COST, _OFF_MIDDLE_COST, _OUT_OF_BAND_COST = 10.0, 6.0, 120.0
 
 
 def plan_path(grid: SemanticGrid, request: PlanRequest) -> tuple[Pose2D, ...]:
-    lattice = Lattice(grid, request)
+    """Searches nearby first, so that a large map costs more only when the way is long."""
+    horizon: int | None = _VIEW_HORIZON
+    if request.target:
+        span = 1.5 * request.start.distance_to(request.target) / grid.cell_m
+        horizon = _DETOUR + int(span) if span < max(grid.fits.shape) else None
+    lattice = Lattice(grid, request, horizon)
+    penalties = _penalties(lattice, grid, request)
+    if lattice.exits.any() and penalties.min() > _least_penalty_beyond(lattice, grid, request):
+        lattice = Lattice(grid, request, None)
+        penalties = _penalties(lattice, grid, request)
+    return lattice.path_to_least(penalties)
+
+
+def _penalties(lattice: Lattice, grid: SemanticGrid, request: PlanRequest) -> Array:
     avoided = lattice.marks(request.avoided)
-    if request.target is None:
+    if target := request.target:
+        x, y = lattice.centres()
+        reach_m = request.far_m + _OUT_OF_BAND_M + grid.cell_m
+        columns = np.flatnonzero(np.abs(x - target.x) <= reach_m)
+        rows = np.flatnonzero(np.abs(y - target.y) <= reach_m)[:, None]
+        penalties = np.full(lattice.shape, np.inf)
+        stances = _stance_costs(x[columns], y[rows], target, request)
+        penalties[:, rows, columns] = lattice.costs[:, rows, columns] + stances
+    else:
         gains = view_gains(lattice, grid, avoided)
         worthwhile = (gains >= _LEAST_GAIN) & (lattice.costs < _MOST_COST)
         penalties = np.where(worthwhile, -gains / (lattice.costs + _PATIENCE_STEPS), np.inf)
-    else:
-        penalties = lattice.costs + _stance_costs(lattice, request.target, request)
-    return lattice.path_to_least(np.where(avoided, np.inf, penalties))
+    penalties[avoided] = np.inf
+    return penalties
 
 
-def _stance_costs(lattice: Lattice, target: Point, request: PlanRequest) -> Array:
-    x, y = lattice.centres()
+def _least_penalty_beyond(lattice: Lattice, grid: SemanticGrid, request: PlanRequest) -> float:
+    """Of any path that leaves the lattice. A view out there is taken only if there is none here."""
+    costs = lattice.costs[:, lattice.exits].min(0)
+    if not (target := request.target):
+        return 0.0 if costs.min() < _MOST_COST else np.inf
+    (x, y), (rows, columns) = lattice.centres(), lattice.exits.nonzero()
+    back_m = np.hypot(x[columns] - target.x, y[rows] - target.y) - request.far_m - _OUT_OF_BAND_M
+    return float((costs + np.maximum(back_m, 0) / grid.cell_m).min())
+
+
+def _stance_costs(x: Array, y: Array, target: Point, request: PlanRequest) -> Array:
     along_x, along_y = AHEAD.T[..., None, None]
     ahead = (target.x - x) * along_x + (target.y - y) * along_y
     aside = np.abs((target.y - y) * along_x - (target.x - x) * along_y)

@@ -51,17 +51,20 @@ def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
     """The geometric fields of `MapInputs` and `RecallInputs`, with no batch dimension."""
     pixels, inside = view.camera.project(window.pillars)
     size = np.array([view.camera.width, view.camera.height])
-    columns, rows = np.moveaxis(np.clip(pixels, 0, size - 1).astype(int), -1, 0)
-    usable = inside & (view.category[rows, columns] != CATEGORY_INDEX[HELD])
-    clearance_m = view.depth_m[rows, columns] - window.pillars[..., 2]
+    columns, rows = (pixels[..., axis].clip(0, size[axis] - 1).astype(int) for axis in (0, 1))
+    under = rows * view.camera.width + columns
+    category = view.category.take(under)
+    usable = inside & (category != CATEGORY_INDEX[HELD])
+    clearance_m = view.depth_m.take(under) - window.pillars[..., 2]
     cues = (
         usable,
         np.tanh(clearance_m / 0.15),
         np.tanh(clearance_m / 0.6),
-        2 * view.fits[rows, columns] - 1,
-        view.category[rows, columns] == CATEGORY_INDEX[FLOOR],
+        2 * view.fits.take(under) - 1,
+        category == CATEGORY_INDEX[FLOOR],
     )
-    slots, bands = view.slots(window), np.digitize(view.points[..., 2], HEIGHT_BANDS_M)
+    slots, heights_m = view.slots(window), np.ascontiguousarray(view.points[..., 2], float)
+    bands = np.asarray(sum((heights_m >= it).view(np.uint8) for it in HEIGHT_BANDS_M))
     fields: dict[str, Array] = {}
     if view.objects:  # an object's pixels vote for every category that it may be
         sources, meanings = view.objects.meanings(view.category)
@@ -75,16 +78,16 @@ def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
     fields |= {
         "in_view": window.in_view,
         "centres": window.centres,
-        "references": np.clip(2 * pixels / size - 1, -2, 2),
-        "cues": np.stack(cues, -1) * usable[..., None],
+        "references": (2 * pixels / size - 1).clip(-2, 2),
+        "cues": np.stack([it * usable for it in cues], -1, dtype=np.float32),
         "votes": np.log1p(counts) / 2,
     }
-    return {name: field.astype(np.float32) for name, field in fields.items()}
+    return {name: np.array(field, np.float32, order="C") for name, field in fields.items()}
 
 
 def image_statistics(view: DenseView) -> Array:
     """(categories, 5): presence, size, mean and best predicted reach, and nearness."""
-    category, reach = view.category.ravel(), view.reach.ravel().astype(np.float32)
+    category, reach = view.category.ravel().astype(int), view.reach.ravel().astype(np.float32)
     areas = np.bincount(category, minlength=len(CATEGORIES))
     mean_reach = np.bincount(category, reach, len(CATEGORIES)) / np.maximum(areas, 1)
     best_reach, nearness = np.zeros((2, len(CATEGORIES)), np.float32)

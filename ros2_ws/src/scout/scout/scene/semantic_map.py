@@ -28,11 +28,10 @@ class SemanticMap:
 
     def write(self, window: Window, percept: Percept) -> None:
         """Only the cells in view show a change."""
-        updated, seen = self._indices(window.cells[window.updated]), window.in_view
+        (rows, columns), updated, seen = self._indices(window.cells), window.updated, window.in_view
         self._features = beside(self._features, percept.cell_features)  # a GPU keeps them
-        self._features[updated] = percept.cell_features[window.updated]
-        cells = window.cells[seen]
-        where = self._indices(cells)
+        self._features[rows[updated], columns[updated]] = percept.cell_features[updated]
+        where = rows[seen], columns[seen]
         probabilities = percept.cell_categories[seen]
         objects = probabilities[:, FIRST_OBJECT:]
         # An object outranks the wall or floor that shares its cell.
@@ -40,7 +39,7 @@ class SemanticMap:
             objects.max(1) > 0.5, objects.argmax(1) + FIRST_OBJECT, probabilities.argmax(1)
         )
         hit = percept.cell_hits[seen]
-        range_dm = np.where(hit, 10 * np.linalg.norm(window.centres[seen], axis=-1), NEVER_SEEN_DM)
+        range_dm = np.where(hit, 10 * window.ranges_m[seen], NEVER_SEEN_DM)
         layers = (
             1 + 254 * percept.cell_fits[seen],
             category,
@@ -48,9 +47,8 @@ class SemanticMap:
             np.maximum(NEVER_SEEN_DM - range_dm, self._layers[where][:, 3]),
         )
         self._layers[where] = np.rint(np.stack(layers, -1))
-        known = np.vstack([self._explored, cells, window.own_cell])
-        self._indices(known)
-        self._explored = np.array([known.min(0), known.max(0)])
+        self._explored = _corners(np.vstack([self._explored, window.cells[seen], window.own_cell]))
+        self._indices(self._explored)
 
     def grid(self) -> SemanticGrid:
         """On the planners' lattice, whatever the size of the network's cells."""
@@ -60,16 +58,16 @@ class SemanticMap:
             np.clip(np.rint(it * STEP_M / self._cell_m), *ends).astype(int) - corner
             for it, ends, corner in zip(steps, self._explored.T, self._corner, strict=True)
         )
-        crop = self._layers[rows[:, None], columns]
+        crop = self._layers.take(rows, 0).take(columns, 1)
         fits, category, confidence, closeness = crop.transpose(2, 0, 1).copy()
         first_column, first_row = low.tolist()
         return SemanticGrid(STEP_M, first_column, first_row, fits, category, confidence, ~closeness)
 
     def _indices(self, cells: Array) -> tuple[Array, Array]:
         """Rows and columns of (..., 2) cells, after making room for them."""
-        local = (cells - self._corner).reshape(-1, 2)
-        before = np.maximum(-local.min(0, initial=0), 0)
-        after = np.maximum(local.max(0, initial=0) + 1 - self._layers.shape[1::-1], 0)
+        low, high = _corners(cells) - self._corner
+        before = np.maximum(-low, 0)
+        after = np.maximum(high + 1 - self._layers.shape[1::-1], 0)
         if before.any() or after.any():
             before, after = (it + _SPARE_CELLS * (it > 0) for it in (before, after))
             padding = ((before[1], after[1]), (before[0], after[0]), (0, 0))
@@ -79,3 +77,9 @@ class SemanticMap:
             )
             self._corner = self._corner - before
         return cells[..., 1] - self._corner[1], cells[..., 0] - self._corner[0]
+
+
+def _corners(cells: Array) -> Array:
+    """The low and high corner of (..., 2) cells."""
+    planes = cells.reshape(-1, 2).T.copy()
+    return np.array([planes.min(1), planes.max(1)])
