@@ -1,9 +1,12 @@
 import json
+import math
 import subprocess
 import sys
 
 import imageio.v2 as imageio
 import pytest
+
+from scout.evaluation.bench.table import table
 
 
 def scout(*arguments, cwd=None):
@@ -43,7 +46,15 @@ def test_bad_input_is_one_line_that_names_the_cause(tmp_path, arguments, cause):
 
 
 def test_bench_prints_only_json_with_every_part():
-    timings = json.loads(scout("bench", "--json", "--no-ros", "--frames", "2").stdout)["timings"]
+    done = scout("bench", "--json", "--no-ros", "--no-commands", "--frames=1", "--threads=1")
+    report = json.loads(done.stdout)
+    timings = report["timings"]
+    for baseline in ("paper", "eager"):
+        ratio = timings[f"agent_step_{baseline}"]["median_ms"] / timings["agent_step"]["median_ms"]
+        assert report[f"speedup_vs_{baseline}"] == pytest.approx(ratio, abs=0.01)
+    assert math.prod(report["large_map"]["cells"]) >= 10 * math.prod(report["map"]["cells"])
+    assert report["ros_p99_ms"] is None
+    assert any(line.startswith("| `agent_step_1080p` | ") for line in table(report))
     parts = {
         "simulator_frame",
         "image_network",

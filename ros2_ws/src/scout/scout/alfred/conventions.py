@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from scout.core.arrays import Array
 from scout.core.geometry import Pose2D, Viewpoint, wrap_angle
@@ -21,6 +20,8 @@ FROM_UNITY = np.array([[0.0, 0, 1], [-1, 0, 0], [0, 1, 0]])
 
 
 def pose_from_unity(position: Mapping[str, float], euler_deg: Mapping[str, float]) -> Array:
+    from scipy.spatial.transform import Rotation  # slow, and every node imports this file
+
     rotation = Rotation.from_euler("YXZ", [euler_deg[axis] for axis in "yxz"], degrees=True)
     pose = np.eye(4)
     pose[:3, :3] = FROM_UNITY @ rotation.as_matrix() @ FROM_UNITY.T

@@ -16,7 +16,7 @@ from scout_interfaces.action import ExecuteTask
 
 from scout.ros.convert.actions import refusal
 from scout.ros.endpoints import Endpoint
-from scout.ros.link import Link
+from scout.ros.link import IDLE_POLL_S, Link
 
 _WHY = {
     "CANCELLED": "the goal was cancelled",
@@ -87,7 +87,7 @@ class Jobs:
         """Waits for a job that is still wanted."""
         while True:
             if not (job := self.current()):
-                self._link.spin_once()
+                self._link.spin_once(IDLE_POLL_S)
             elif job.interruption:
                 job.end(job.interruption)
             else:

@@ -30,8 +30,7 @@ def joiners(topics: Sequence[Topic], callback: Callable[..., None]) -> list[Call
 
 
 def subscribe_joined(link: Link, topics: Sequence[Topic], callback: Callable[..., None]) -> None:
-    for topic, receive in zip(topics, joiners(topics, callback), strict=True):
-        link.subscribe(topic, receive)
+    link.subscribe_together(list(zip(topics, joiners(topics, callback), strict=True)))
 
 
 class Latest:

@@ -5,9 +5,9 @@ from contextlib import closing, suppress
 from typing import Generic, TypeVar
 
 from scout.core.errors import ScoutError
-from scout.ros import endpoints
 from scout.ros.diagnostics import publish_diagnostics
 from scout.ros.link import Link
+from scout.ros.peers import show_alive
 from scout.ros.settings import ManagedSettings
 
 Loaded = TypeVar("Loaded")
@@ -36,7 +36,7 @@ def manage(
                 link.flush()
                 return
             with suppress(DeactivatedError), link.scope(), link.watching(machine.check_active):
-                link.publisher(endpoints.alive(link.node.get_name()))
+                show_alive(link)
                 serve(link, machine.value[0])
 
 

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NoReturn, Self
 
 from rclpy.clock import Clock, ClockType
@@ -16,11 +17,12 @@ from rclpy.node import Node
 from scout.core.errors import ScoutError
 from scout.core.files import shipped
 from scout.ros import signals
-from scout.ros.endpoints import Endpoint, Topic
+from scout.ros.endpoints import Endpoint, Receivers, Topic
 from scout.ros.managed_node import ManagedNode
 from scout.ros.vitals import Vitals
 
 _POLL_S = 0.1  # how soon a signal, a time limit or a newly found peer is noticed
+IDLE_POLL_S = 0.5  # the same, in a node with nothing to do: each poll costs it half a millisecond
 _FLUSH_S = 0.2
 # What a node makes -> the method that destroys one
 _ENTITIES = {
@@ -97,6 +99,20 @@ class Link:
             topic.type, topic.name, callback, topic.qos, event_callbacks=events, raw=raw
         )
 
+    def subscribe_together(self, receivers: Receivers, then: Callable[[], object] = tuple) -> None:
+        """A message on any topic has all that are waiting received, and `then` called once."""
+
+        def receive_all(receive_first: Callable[[Any], None], first: Any) -> None:
+            receive_first(first)
+            for (topic, receive), subscription in zip(receivers, subscriptions, strict=True):
+                for _ in range(topic.qos.depth):
+                    if not (taken := subscription.handle.take_message(topic.type, False)):
+                        break
+                    receive(taken[0])
+            then()
+
+        subscriptions = [self.subscribe(it, partial(receive_all, to)) for it, to in receivers]
+
     def serve(self, service: Endpoint, answer: Callable[[Any], Any]) -> None:
         def timed(request: Any, _: Any) -> Any:
             with self.vitals.timing(service.name):
@@ -146,8 +162,9 @@ class Link:
                 watch()
 
     def spin(self) -> NoReturn:
+        """A tool stays alert, since it may have a robot to stop."""
         while True:
-            self.spin_once()
+            self.spin_once(IDLE_POLL_S if isinstance(self.node, ManagedNode) else _POLL_S)
 
     def wait(self, done: Callable[[], object], what: str, timeout_s: float = math.inf) -> None:
         deadline = time.monotonic() + timeout_s

@@ -1,14 +1,24 @@
 """Which of the other nodes are running."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
-from rclpy.event_handler import SubscriptionEventCallbacks
+from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 
-from scout.ros import endpoints
+from scout.ros import endpoints, qos
 from scout.ros.calls import STARTUP_S
 from scout.ros.link import Link
+
+
+def show_alive(link: Link) -> None:
+    """Renewing a lease is most of an idle node's work, so it starts when a watcher asks for one."""
+    topic = endpoints.alive(link.node.get_name())
+    offer_lease = cache(lambda: link.publisher(topic))
+    events = PublisherEventCallbacks(
+        incompatible_qos=lambda _: offer_lease(), use_default_callbacks=False
+    )
+    link.node.create_publisher(topic.type, topic.name, qos.PRESENT, event_callbacks=events)
 
 
 def watch_nodes(link: Link, names: Iterable[str]) -> set[str]:

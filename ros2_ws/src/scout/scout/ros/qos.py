@@ -19,6 +19,7 @@ FRAMES = _latched(10)  # the camera and its pose: every message counts
 STATE = _latched(1)  # maps and the like: only the latest counts
 RECORDING = _latched(200)  # for a reader that may fall behind
 EVENTS = QoSProfile(depth=10)
+PRESENT = QoSProfile(depth=1)  # with no lease
 ALIVE = QoSProfile(
     depth=1,
     liveliness=LivelinessPolicy.AUTOMATIC,

@@ -7,7 +7,7 @@ from scout.core.action import Observation
 from scout.core.errors import InputError
 from scout.ros import endpoints
 from scout.ros.convert import geometry, images, scene
-from scout.ros.frames import subscribe_frames
+from scout.ros.frames import subscribe_fresh_frames
 from scout.ros.lifecycle import manage
 from scout.ros.link import Link
 from scout.ros.parameters import read_settings
@@ -29,7 +29,7 @@ class SceneModelNode:
         self._objects = link.publisher(endpoints.OBJECTS)
         self._occupancy_map = link.publisher(endpoints.OCCUPANCY_MAP)
         self._queried_mask = link.publisher(endpoints.QUERIED_MASK)
-        subscribe_frames(link, self._receive)
+        subscribe_fresh_frames(link, self._receive)
         link.serve(endpoints.QUERY_MASK, self._query_mask)
         link.serve(endpoints.RESET, self._reset)
         if self._frame:
