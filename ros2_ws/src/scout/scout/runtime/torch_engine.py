@@ -17,7 +17,8 @@ class TorchEngine:
         self, weights: Weights, stage: str, threads: int, device: str, resident: Collection[str]
     ) -> None:
         step, examples = steps_on(weights, device)[stage]
-        self._step, self._threads, self._device = step.eval().to(device), threads, device
+        self._step = step.eval().to(device, memory_format=torch.channels_last)
+        self._threads, self._device = threads, device
         self._types = {name: it.dtype for name, it in zip(step.INPUTS, examples, strict=True)}
         self._resident = () if device == "cpu" else resident
 
