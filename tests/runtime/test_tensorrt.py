@@ -22,6 +22,7 @@ from scout.runtime.tensorrt import engine as backend
 from scout.runtime.tensorrt.library import installed
 from scout.runtime.torch_engine import TorchEngine, as_tensor
 from scout.scene.model import NeuralSceneModel
+from scout.scene.pictures import Segmenter
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="TensorRT for RTX's wheels")
 TENSORRT, TORCH = Compute(Backend.TENSORRT), Compute(Backend.TORCH_CPU)
@@ -132,6 +133,7 @@ def gpu(monkeypatch, run_onnx, built):
     monkeypatch.setattr(backend, "installed", lambda: library)
     monkeypatch.setattr(backend, "Gpu", HostGpu)
     monkeypatch.setattr(engines, "cuda_device", lambda: "cpu")
+    monkeypatch.delattr(torch.Tensor, "__array__")  # numpy can't read a GPU's memory
     engines._log_once.cache_clear()
     return state
 
@@ -150,7 +152,7 @@ def drift(compute, walked, monkeypatch):
         if self._device != "cpu":
             return eager(self, inputs)
         memory = memories.setdefault(self, remembering(lambda it: eager(self, it)))
-        return memory({name: np.asarray(inputs[name]) for name in self._types})
+        return memory({name: np.asarray(inputs[name]) for name in self._examples})
 
     monkeypatch.setattr(TorchEngine, "run", run)
     scenes = [NeuralSceneModel.load(compute=it) for it in (compute, TORCH)]
@@ -180,6 +182,11 @@ def test_a_real_gpu_does_not_drift_either(name, walked, monkeypatch):
     except SetupError as error:
         pytest.skip(str(error))
     assert drift(Compute(name), walked, monkeypatch).max() < 0.03
+
+
+def test_pictures_are_segmented_on_the_device(gpu, weights, walked):
+    labels = [Segmenter(weights, compute=it).segment(walked.rgb(0)) for it in (TENSORRT, TORCH)]
+    assert (labels[0] == labels[1]).mean() > 0.97
 
 
 def test_resident_outputs_stay_on_the_device_and_others_outlast_the_next_run(gpu, weights):

@@ -41,7 +41,7 @@ def load_engine(
             break
         except SetupError as error:
             if backend == last:
-                raise
+                raise SetupError(f"the {backend} backend can't run: {error}") from error
             passed_over.setdefault(str(error), []).append(backend)
     reasons = "; ".join(f"not {' or '.join(them)}, as {why}" for why, them in passed_over.items())
     _log_once(f"Backend {backend}: {reasons or ('the first choice' if preferred else 'as asked')}")

@@ -7,6 +7,7 @@ from pathlib import Path
 from scout.core.arrays import Array
 from scout.runtime.compute import Form, Precision
 from scout.runtime.onnx_cache import onnx_path
+from scout.runtime.resident import fitting
 from scout.runtime.weights import Weights
 
 # Rounding would build up in the map, and the planner is too small to gain from it.
@@ -45,7 +46,7 @@ class OpenVinoEngine:
 
     def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
         for name, buffer in self._inputs.items():
-            buffer[...] = inputs[name]
+            buffer[...] = fitting(inputs, name, buffer)
         self._request.infer(share_outputs=True)
         outputs = self._outputs.items()
         return {name: it if name in self._resident else it.copy() for name, it in outputs}

@@ -1,11 +1,21 @@
 """Arrays that stay where an engine put them: numpy's on the host, or torch's on a GPU."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from scout.core.errors import InputError
+
 Resident = Any  # both kinds are indexed alike
+
+
+def fitting(inputs: Mapping[str, Resident], name: str, like: Resident) -> Resident:
+    """That input, if it has the shape of `like`. A copy would broadcast one that doesn't."""
+    given, wanted = tuple(inputs[name].shape), tuple(like.shape)
+    if given != wanted:
+        raise InputError(f"the network takes {name} of shape {wanted}, not {given}")
+    return inputs[name]
 
 
 def beside(array: Resident, other: Resident) -> Resident:

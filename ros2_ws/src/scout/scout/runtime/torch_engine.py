@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from scout.runtime.resident import Resident
+from scout.runtime.resident import Resident, fitting
 from scout.runtime.weights import Weights
 
 
@@ -19,13 +19,16 @@ class TorchEngine:
         step, examples = steps_on(weights, device)[stage]
         self._step = step.eval().to(device, memory_format=torch.channels_last)
         self._threads, self._device = threads, device
-        self._types = {name: it.dtype for name, it in zip(step.INPUTS, examples, strict=True)}
+        self._examples = dict(zip(step.INPUTS, examples, strict=True))
         self._resident = () if device == "cpu" else resident
 
     def run(self, inputs: Mapping[str, Resident]) -> dict[str, Resident]:
         torch.set_num_threads(self._threads)  # the process has one setting, for all its engines
         with torch.inference_mode():
-            tensors = [as_tensor(inputs[it]).to(self._device, to) for it, to in self._types.items()]
+            tensors = [
+                as_tensor(fitting(inputs, name, like)).to(self._device, like.dtype)
+                for name, like in self._examples.items()
+            ]
             outputs = zip(self._step.OUTPUTS, self._step(*tensors), strict=True)
             return {
                 name: it if name in self._resident else it.cpu().numpy() for name, it in outputs

@@ -31,8 +31,8 @@ class NeuralPerception:
         camera, viewpoint = observation.camera.resized(labels, labels), observation.viewpoint
         rays = ray_features(observation.camera.resized(size // 8, size // 8), viewpoint)
         image = self.engines.planes(cv2.resize(observation.rgb, (size, size)), rays)
-        planes = (image[name] for name in ("category", "depth_m", "edge", "reach", "fits"))
-        view = DenseView(camera, viewpoint, *planes)
+        category, depth_m, edge = image["category"], image["depth_m"], image["edge"]
+        view = DenseView(camera, viewpoint, category, depth_m, edge, image["reach"], image["fits"])
         offsets_m = base_rays(camera, viewpoint.tilt_rad) * view.depth_m[..., None]
         if queried := self.engines.queried(image, offsets_m, viewpoint.height_m):
             view = view.refined(queried)

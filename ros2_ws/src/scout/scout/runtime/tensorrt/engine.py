@@ -13,7 +13,7 @@ from scout.core.files import atomic_path
 from scout.runtime import reference
 from scout.runtime.compute import Form, Precision
 from scout.runtime.onnx_cache import onnx_path
-from scout.runtime.resident import Resident
+from scout.runtime.resident import Resident, fitting
 from scout.runtime.tensorrt.device import Gpu
 from scout.runtime.tensorrt.library import TensorRt, installed
 from scout.runtime.torch_engine import as_tensor
@@ -45,7 +45,7 @@ class TensorRtEngine:
 
     def run(self, inputs: Mapping[str, Resident]) -> dict[str, Resident]:
         for name, buffer in self._inputs.items():
-            if not isinstance(source := inputs[name], torch.Tensor):
+            if not isinstance(source := fitting(inputs, name, buffer), torch.Tensor):
                 self._uploads[name].numpy()[...] = source
                 source = self._uploads[name]
             buffer.copy_(source, non_blocking=True)
