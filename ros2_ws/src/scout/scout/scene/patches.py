@@ -20,8 +20,8 @@ def numbered_patches(category: Array, edge: Array, most: int) -> Array:
     lattice[::2, ::2] = counted
     lattice[::2, 1:-1:2] = joins[:, :-1] & (category[:, :-1] == category[:, 1:])
     lattice[1:-1:2, ::2] = joins[:-1] & (category[:-1] == category[1:])
-    count, regions = cv2.connectedComponents(lattice, connectivity=4)
-    regions = regions[::2, ::2]
+    count, linked = cv2.connectedComponents(lattice, connectivity=4)
+    regions: Array = linked[::2, ::2]
     areas = np.bincount(regions.ravel(), minlength=count)
     solid = np.bincount(regions[joins], minlength=count)  # not just a piece of an edge
     areas[solid == 0] = 0

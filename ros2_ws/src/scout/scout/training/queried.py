@@ -24,7 +24,7 @@ def refined_objects(
         category = dense.categories.permute(0, 2, 3, 1).float().argmax(-1)
         planes = (it.cpu().numpy() for it in (category, dense.edge.float().sigmoid()))
         most = network.objects.most_queries
-        numbers = np.stack([numbered_patches(*it, most) for it in zip(*planes, strict=True)])
+        numbers = np.stack([numbered_patches(a, b, most) for a, b in zip(*planes, strict=True)])
         patches = torch.from_numpy(numbers).to(category.device)
         offsets_m = batch["directions"] * dense.log_depth.float().exp()[..., None]
     inputs = ObjectInputs(features.pixels, features.regions, patches, offsets_m, batch["height_m"])
