@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from scout.core.action import Result
 from scout.core.goal import Instruction
 from scout.language.parser import GoalParser
+from scout.policy.body import Body
 from scout.policy.switch_policy import SwitchPolicy
 from scout.robot.grid_robot import GridRobot
 from scout.rollout.agent import LocalPlanners
@@ -64,3 +67,32 @@ def test_an_absent_object_is_reported_and_nothing_else_is_taken(runner, policy):
     assert report.result is Result.OBJECT_NOT_FOUND
     assert "Tomato" in report.message
     assert not runner.session.simulator.carried
+
+
+def test_a_look_alike_that_the_hand_gives_away_is_put_down_again(runner, monkeypatch):
+    """Perception is true, except that it calls the bowl a spoon until it is in the hand."""
+    query, world = runner.scene.query_mask, runner.session.world
+
+    def mistaken(stamp_ns, categories):
+        if categories[0] == "Held":
+            score = float(world.view().carried[0].category in categories)
+            return tuple(replace(it, score=score) for it in query(stamp_ns, ["Held"]))
+        return query(stamp_ns, ["Bowl"] if fooled(categories) else categories)
+
+    def fooled(categories):
+        return categories == ("Spoon",) and not runner.session.targets
+
+    def remembered(body):
+        names = {"Bowl": "Spoon", "Spoon": "Bowl"} if fooled(("Spoon",)) else {}
+        return [replace(it, category=names.get(it.category, it.category)) for it in truth(body)]
+
+    truth = Body.remembered
+    monkeypatch.setattr(Body, "remembered", remembered)
+    monkeypatch.setattr(runner.scene, "query_mask", mistaken)
+    rollout = runner.run(TaskSpec(text="put a bowl with a spoon in it on the dining table"))
+    assert rollout.trace.targets[0].startswith("Bowl")
+    assert [it.split()[0] for it in rollout.actions if " " in it][:2] == [
+        "PickupObject",
+        "PutObject",
+    ]
+    assert rollout.score.success

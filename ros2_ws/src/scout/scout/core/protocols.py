@@ -41,7 +41,10 @@ class SceneModel(Protocol):
     def state(self, stamp_ns: int) -> SceneState: ...
 
     def query_mask(self, stamp_ns: int, categories: Sequence[str]) -> tuple[Detection, ...]:
-        """The instances of any of these categories in the frame, best first."""
+        """The instances of any of these categories in the frame, best first.
+
+        With `Held` among others, it is the held object, scored as one of those.
+        """
 
 
 class LongTermPlanner(Protocol):

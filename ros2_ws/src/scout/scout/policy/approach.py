@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from scout.core.geometry import Point, Pose2D
 from scout.core.scene import Detection
 from scout.policy.body import Body
-from scout.policy.habits import stance_band_m
+from scout.policy.habits import span_m, stance_band_m
 
 _INTERRUPT_MANIPULABILITY = 0.7
 _INTERRUPT_SCORE = 0.75
 _INTERRUPT_BELIEF = 0.5  # earlier views must agree too
 _LEAST_REACH = 0.3
-_SAME_PLACE_M = 0.3
 _NEAR_M = 0.5
 
 
@@ -35,8 +34,9 @@ class Want:
     def allows(self, place: Point) -> bool:
         if self.near and math.dist(place, self.near) > _NEAR_M:
             return False
-        failures = sum(math.dist(place, it) < _SAME_PLACE_M for it in self.failed_at)
-        barred = any(math.dist(place, it) < _SAME_PLACE_M for it in self.excluded)
+        span = span_m(self.categories[0])
+        failures = sum(math.dist(place, it) < span for it in self.failed_at)
+        barred = any(math.dist(place, it) < span for it in self.excluded)
         return failures < self.failures_allowed and not barred
 
 

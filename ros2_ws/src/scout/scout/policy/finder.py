@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from scout.core.action import Result
+from scout.core.categories import LAMPS
 from scout.core.scene import Detection
 from scout.policy.approach import Want, offer
 from scout.policy.body import Body, Stance, TaskEndedError
@@ -12,6 +13,7 @@ from scout.policy.habits import likely_containers, other_containers
 from scout.policy.hands import open_up, shut
 from scout.policy.search import FAINT, LIKELY, SURE, Search
 
+_SHELF_TILTS = (3, 2, 1)  # between them, they show all of a fridge
 _MOST_CONTAINERS = 10  # of one group, opened in search of an object
 
 
@@ -25,11 +27,17 @@ class Finder:
         self.search = Search(body)
         self._left_open: tuple[Stance, Detection, Detection] | None = None
 
+    @property
+    def open_container(self) -> list[Detection]:
+        """The one that held the last find, if the robot still stands at it."""
+        left = self._left_open
+        return [left[2]] if left and left[0] == self._body.stance else []
+
     def close_up(self) -> None:
         """Shuts the container that held the last find, if the robot still stands at it."""
         if self._left_open:
             stance, container, opening = self._left_open
-            if stance == self._body.stance:
+            if stance.pose == self._body.stance.pose and self._body.return_to(stance):
                 shut(self._body, container, opening)
         self._left_open = None
 
@@ -37,6 +45,9 @@ class Finder:
         """Every chance to act on what is wanted, from the surest to the most desperate."""
         search, category = self.search, want.categories[0]
         yield from search.turn_around(want)
+        if category in LAMPS:
+            yield from search.remembered(want, SURE, Counter())
+            yield from search.turn_around_looking_up(want)
         yield from search.explore(want, SURE)
         self._reconsider()
         doubtful = LIKELY if self._may_guess else SURE
@@ -61,7 +72,17 @@ class Finder:
             self.search.remembered(unopened, SURE, Counter()), _MOST_CONTAINERS
         ):
             if opening := open_up(body, container):
-                unopened.excluded.append(container.position)
                 self._left_open = body.stance, container, opening
                 yield from offer(body, want, least_score)
+                if container.category == "Fridge":
+                    yield from self._on_other_shelves(want, least_score)
+                else:  # a fridge gets a second visit, as one from its side shows little
+                    unopened.excluded.append(container.position)
                 self.close_up()
+
+    def _on_other_shelves(self, want: Want, least_score: float) -> Iterator[Detection]:
+        body, stance = self._body, self._body.stance
+        for tilt in (it for it in _SHELF_TILTS if it != stance.tilt):
+            body.look(tilt)
+            yield from offer(body, want, least_score)
+        body.look(stance.tilt)

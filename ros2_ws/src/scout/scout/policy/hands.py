@@ -7,11 +7,12 @@ import numpy as np
 
 from scout.core.action import Verb
 from scout.core.arrays import Mask
-from scout.core.categories import CHANGED, CONTAINERS, PICKUPABLE
+from scout.core.categories import CHANGED, CONTAINERS, HELD, PICKUPABLE
 from scout.core.scene import Detection
 from scout.policy.body import Body, Stance
 
 _FEWEST_PIXELS = 40
+_DISPROVEN_BELOW, _LIKELIER_THAN_NOT = 0.05, 0.5
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,14 @@ class Deposit:
     receptacle: Detection  # as first seen, with any door closed
     opening: Detection  # as it looks while open
     item: Detection | None
+
+
+def holds_something_else(body: Body, categories: Sequence[str]) -> bool:
+    """The hand gives a second, closer look. A robot whose camera can't see it learns nothing."""
+    whole = categories[0].removesuffix("Sliced")
+    if whole != categories[0]:  # slices look alike, but slicing can leave half a loaf
+        return any(it.score > _LIKELIER_THAN_NOT for it in body.see([HELD, whole]))
+    return any(it.score < _DISPROVEN_BELOW for it in body.see([HELD, *categories]))
 
 
 def open_up(body: Body, receptacle: Detection) -> Detection | None:

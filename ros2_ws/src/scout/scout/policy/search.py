@@ -28,9 +28,18 @@ class Search:
         """The opening panorama, once a task."""
         if not self._has_turned_around:
             self._has_turned_around = True
-            for _ in range(3):
-                yield from interrupt(self._body, want)
-                self._body.step_to(self._body.stance.pose.turned(math.pi / 2))
+            yield from self._panorama(want)
+
+    def turn_around_looking_up(self, want: Want) -> Iterator[Detection]:
+        """A lamp's shade is often above the view that the robot travels with."""
+        if not self._body.fixed_camera:
+            self._body.look(_RAISED_TILT)
+            yield from self._panorama(want)
+
+    def _panorama(self, want: Want) -> Iterator[Detection]:
+        for _ in range(3):
+            yield from interrupt(self._body, want)
+            self._body.step_to(self._body.stance.pose.turned(math.pi / 2))
 
     def at(self, want: Want, place: Point, tries: int = 3) -> Iterator[Detection]:
         for _ in range(tries):

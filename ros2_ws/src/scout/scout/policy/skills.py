@@ -13,8 +13,11 @@ from scout.core.scene import Detection
 from scout.policy.approach import Want, offer
 from scout.policy.body import Body, Stance, TaskEndedError
 from scout.policy.finder import Finder
-from scout.policy.hands import Deposit, deposit, shut
+from scout.policy.habits import SURFACES
+from scout.policy.hands import Deposit, deposit, holds_something_else, shut
 from scout.policy.search import FAINT, LIKELY, SURE
+
+_ONE_A_ROOM = ("Fridge", "Microwave")  # so it is worth many tries
 
 
 class Skills:
@@ -40,7 +43,8 @@ class Skills:
     def _pick_up(self, categories: tuple[str, ...]) -> None:
         want, delivery = Want(categories), self._delivery
         known: Iterable[Detection] = ()
-        if delivery and delivery.receptacle.category in categories:  # the bowl that was just filled
+        filled = delivery and delivery.receptacle.category in categories
+        if delivery and filled:
             want = Want(categories, near=delivery.receptacle.position)
             known = chain(
                 [delivery.receptacle], self._search.at(want, delivery.receptacle.position)
@@ -49,38 +53,51 @@ class Skills:
             want.excluded.append(delivery.item.position)
         if self._sliced and categories[0].endswith("Sliced"):
             known = self._slices(categories[0], *self._sliced)
-        self._act_on_first(Verb.PICK_UP, chain(known, self._find(want)))
-        self._held = categories[0]
+        chances = chain(known, self._find(want))
+        taken, self._held = self._act_on_first(Verb.PICK_UP, chances), categories[0]
+        # A bowl that has just been filled looks like what is in it.
+        while not filled and holds_something_else(self._body, categories):
+            want.excluded += [taken.position, *self._put_back()]
+            taken = self._act_on_first(Verb.PICK_UP, chances)
         self._finder.close_up()
+
+    def _put_back(self) -> list[Point]:
+        """Returns where it landed, if that shows."""
+        if any(self._body.act(Verb.PUT, it) for it in self._finder.open_container):
+            return []
+        item = self._put_aside(SURFACES).item
+        return [item.position] if item else []
 
     def _put(self, categories: tuple[str, ...]) -> None:
         earlier = self._delivery
+        want = Want(categories, failures_allowed=6 if categories[0] in _ONE_A_ROOM else 2)
         known: Iterable[Detection] = ()
         if earlier and earlier.receptacle.category in categories:  # a pair must share one place
             known = self._revisit(earlier)
-        self._delivery = self._deposit_in(chain(known, self._find(Want(categories))))
+        self._delivery = self._deposit_in(chain(known, self._find(want)))
         shut(self._body, self._delivery.receptacle, self._delivery.opening)
 
-    def _put_aside(self, categories: tuple[str, ...]) -> None:
+    def _put_aside(self, categories: tuple[str, ...]) -> Deposit:
         want = Want(categories)
-        self._deposit_in(chain(offer(self._body, want, SURE), self._find(want)))
+        return self._deposit_in(chain(offer(self._body, want, SURE), self._find(want)))
 
     def _slice(self, categories: tuple[str, ...]) -> None:
         whole = self._act_on_first(Verb.SLICE, self._find(Want(categories)))
         self._sliced = self._body.stance, whole
 
     def _switch_on(self, categories: tuple[str, ...]) -> None:
-        self._act_on_first(Verb.TOGGLE_ON, self._find(Want(categories, failures_allowed=3)))
+        """A lamp that fails twice from close by is lit already, so it tries another."""
+        self._act_on_first(Verb.TOGGLE_ON, self._find(Want(categories)))
 
     def _heat(self, categories: tuple[str, ...]) -> None:
-        inside = self._deposit_in(self._find(Want(categories, failures_allowed=4)))
+        inside = self._deposit_in(self._find(Want(categories, failures_allowed=6)))
         self._insist(shut(self._body, inside.receptacle, inside.opening), "close the microwave")
         for verb in (Verb.TOGGLE_ON, Verb.TOGGLE_OFF, Verb.OPEN):
             self._insist(self._body.act(verb, inside.receptacle), "work the microwave")
         self._take_back(inside)
 
     def _cool(self, categories: tuple[str, ...]) -> None:
-        inside = self._deposit_in(self._find(Want(categories, failures_allowed=4)))
+        inside = self._deposit_in(self._find(Want(categories, failures_allowed=6)))
         self._insist(shut(self._body, inside.receptacle, inside.opening), "close the fridge")
         self._insist(self._body.act(Verb.OPEN, inside.receptacle), "open the fridge again")
         self._take_back(inside)
@@ -94,6 +111,7 @@ class Skills:
     def _slices(self, category: str, stance: Stance, whole: Detection) -> Iterator[Detection]:
         """Fresh slices can still look like the whole thing, and lie where it lay."""
         if self._body.return_to(stance):
+            yield from offer(self._body, Want((category,), whole.position), LIKELY)
             yield replace(whole, category=category)
         for categories in ((category,), (category, whole.category)):
             yield from self._search.at(Want(categories, whole.position), whole.position, tries=1)

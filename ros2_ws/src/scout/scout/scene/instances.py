@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from scipy.special import softmax
 
 from scout.core.arrays import Array, Mask
 from scout.core.categories import CATEGORIES, CATEGORY_INDEX, CHANGED, FIRST_OBJECT, HELD, SMALL
@@ -15,6 +16,7 @@ from scout.scene.outlines import Shares, enlarged
 from scout.scene.percept import Percept
 
 _MIN_PIXELS = 3
+_LEAST_HELD_PIXELS = 12
 _POSSIBLE = 0.12  # a category this likely for an instance is worth a closer look
 _CONCEIVABLE = 0.01  # a query's best answer is given at this, so that the caller can judge
 _OUTLINED_PIXELS = 600  # a larger mask gains nothing from a finer outline
@@ -60,6 +62,22 @@ def detections(
         merit = scores[row] * _size(name, len(indices) / objects.numbers.size)
         found.append((merit, _detection(view, indices, name, float(scores[row]), mask)))
     return tuple(it for _, it in sorted(found, key=lambda it: -it[0]))
+
+
+def held_object(
+    percept: Percept, categories: Mapping[str, int], camera: Camera
+) -> tuple[Detection, ...]:
+    """What shows in the hand, scored as one of these categories. It takes an object network."""
+    objects = percept.objects
+    in_hand = objects.probabilities[:, CATEGORY_INDEX[HELD]] * objects.areas
+    if not objects.object_features.size or in_hand.max() < _LEAST_HELD_PIXELS:
+        return ()
+    row = in_hand.argmax()
+    each = softmax(objects.logits[row, FIRST_OBJECT:])
+    score = sum(each[it - FIRST_OBJECT] for it in categories.values() if it >= FIRST_OBJECT)
+    indices = np.flatnonzero(objects.numbers == row + 1)
+    mask = _mask(percept.view, indices, camera)
+    return (_detection(percept.view, indices, HELD, float(score), mask),)
 
 
 def changes(

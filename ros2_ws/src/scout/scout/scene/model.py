@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scout.core.action import Observation
-from scout.core.categories import CHANGED
+from scout.core.categories import CHANGED, HELD
 from scout.core.change import changed_blocks
 from scout.core.errors import InputError
 from scout.core.scene import Detection, SceneState
 from scout.runtime.compute import AUTOMATIC, Compute
 from scout.runtime.weights import Weights
-from scout.scene.instances import changes, detections, sightings
+from scout.scene.instances import changes, detections, held_object, sightings
 from scout.scene.memory import ObjectMemory
 from scout.scene.percept import Percept, Perception
 from scout.scene.perception import NeuralPerception
@@ -63,6 +63,8 @@ class NeuralSceneModel:
         if unknown := [name for name in categories if name not in known]:
             raise InputError(f"no such category: {', '.join(map(repr, unknown))}")
         asked = {name: known.index(name) for name in categories}
+        if HELD in asked and len(asked) > 1:
+            return held_object(percept, asked, latest.camera)
         return detections(percept, asked, latest.camera) if asked else ()
 
     @property
