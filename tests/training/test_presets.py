@@ -94,6 +94,9 @@ def test_weights_of_another_cell_size_are_refused_by_name(tiny, frames, tmp_path
     Weights(network, PerceptionNetworks(network).arrays()).save(start)
     with pytest.raises(InputError, match=r"its cell_m is 0\.25, not 0\.2"):
         train_perception(config, [frames], tmp_path, tmp_path / "out", CPU, start)
+    plainer = tiny("compact", network={"context": False})
+    with pytest.raises(InputError, match="its context is true, not false"):
+        train_perception(plainer, [frames], tmp_path, tmp_path / "out", CPU, start)
     with pytest.raises(InputError, match="its image_size is 96, not 288"):
         train_perception(PerceptionConfig.named("compact"), [frames], tmp_path, start, CPU)
 

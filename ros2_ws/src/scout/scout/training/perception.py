@@ -24,6 +24,7 @@ _FREE_TO_CHANGE = frozenset(
     """added_categories context floor_prior object_queries outlines recall scene_queries
     spatial_attention tallies temporal_attention""".split()
 )
+_NEEDED_ONCE_TRAINED = ("context", "floor_prior", "object_queries")  # other layers rely on them
 
 
 def train_perception(
@@ -75,7 +76,8 @@ def _with_categories_of(
 
 def _take_over(networks: PerceptionNetworks, start: Weights, name: str) -> None:
     """Modules and categories that `start` lacks stay as they were initialised."""
-    wanted = networks.config.model_dump(exclude=set(_FREE_TO_CHANGE))
+    dropped = {it for it in _NEEDED_ONCE_TRAINED if not getattr(networks.config, it)}
+    wanted = networks.config.model_dump(exclude=set(_FREE_TO_CHANGE - dropped))
     if differing := differences(start.config.model_dump(mode="json"), wanted):
         raise InputError(f"{name}: {differing}")
     for key, tensor in networks.state_dict().items():
