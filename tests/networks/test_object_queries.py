@@ -30,7 +30,7 @@ def test_queries_with_no_patch_change_nothing():
     network, static = ObjectNetwork(config), nn.Conv2d(8, len(config.categories), 1)
     for parameter in network.parameters():
         nn.init.normal_(parameter, std=0.2)
-    planes = torch.randn(1, 8, 12, 12), torch.randn(1, 16, 6, 6), torch.randint(3, (1, 12, 12))
+    planes = torch.randn(1, 12, 12, 8), torch.randn(1, 6, 6, 16), torch.randint(3, (1, 12, 12))
     inputs = ObjectInputs(*planes, torch.rand(1, 12, 12, 3), torch.ones(1))
     few, many = (network(inputs, static, count) for count in (2, 8))
     assert all(torch.allclose(a, b[:, :2], atol=1e-4) for a, b in zip(few, many, strict=True))

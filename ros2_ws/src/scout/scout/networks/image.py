@@ -143,4 +143,5 @@ class ImageStep(nn.Module):
     def forward(self, rgb: Tensor, rays: Tensor) -> tuple[Tensor, ...]:
         features, dense = self.network(rgb[None].float().permute(0, 3, 1, 2), rays[None])
         planes = (it[0] for it in dense_planes(dense))
-        return features.pixels.permute(0, 2, 3, 1)[0], *features[1:], *planes
+        pixels, regions = (it.permute(0, 2, 3, 1)[0] for it in (features.pixels, features.regions))
+        return pixels, features.fine, features.coarse, regions, *planes

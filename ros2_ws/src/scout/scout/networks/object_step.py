@@ -58,7 +58,6 @@ class ObjectStep(nn.Module):
     def forward(
         self, pixels: Tensor, regions: Tensor, patches: Tensor, offsets_m: Tensor, height_m: Tensor
     ) -> tuple[Tensor, ...]:
-        planes = pixels[None].permute(0, 3, 1, 2)
-        inputs = ObjectInputs(planes, regions, patches[None], offsets_m[None], height_m)
+        inputs = ObjectInputs(pixels[None], regions[None], patches[None], offsets_m[None], height_m)
         out = self.network(inputs, self.static_queries, self.network.most_queries)
         return tuple(it[0] for it in merged(out))

@@ -17,8 +17,8 @@ _BARRED = -30.0  # a logit that half precision can hold
 
 
 class ObjectInputs(NamedTuple):
-    pixels: Tensor  # (batch, channels, height, width), at stride 4
-    regions: Tensor  # (batch, channels, height / 2, width / 2)
+    pixels: Tensor  # (batch, height, width, channels), at stride 4
+    regions: Tensor  # (batch, height / 2, width / 2, channels)
     patches: Tensor  # (batch, height, width): the number of the pixel's query, from 1, or 0
     offsets_m: Tensor  # (batch, height, width, 3): predicted, from the camera, on the base's axes
     camera_height_m: Tensor  # (batch,). This and the offsets are zero for an unknown camera
@@ -56,7 +56,7 @@ def _described(inputs: ObjectInputs, count: int) -> _Patches:
     steps = [torch.arange(it, device=planes.device).to(planes.dtype) / 32 for it in (height, width)]
     image_xy = torch.stack(torch.meshgrid(steps, indexing="ij"), -1).expand(len(planes), -1, -1, -1)
     places = torch.cat([inputs.offsets_m, image_xy], -1).flatten(1, 2)
-    moments = members / area.clamp(min=1) @ torch.cat([places, places * places], -1)
+    moments = members @ torch.cat([places, places * places], -1) / area.clamp(min=1)
     mean, square = moments.chunk(2, -1)
     spread = ((square - mean * mean).relu() + 2e-4).sqrt()
     anchor_m, camera_m = mean[..., :3], inputs.camera_height_m[:, None, None]
@@ -116,9 +116,9 @@ class ObjectNetwork(nn.Module):
     def forward(self, inputs: ObjectInputs, static_queries: nn.Conv2d, count: int) -> ObjectOutputs:
         with torch.autocast(inputs.pixels.device.type, enabled=False):
             patches = _described(inputs, count)
-        pixels, regions = inputs.pixels.flatten(2), inputs.regions.flatten(2).mT
-        pooled = _shares(patches.members) @ pixels.mT
-        first = [pooled, _shares(patches.around) @ regions, patches.cues]
+        pixels, regions = inputs.pixels.flatten(1, 2), inputs.regions.flatten(1, 2)
+        pooled = _means(patches.members, pixels)
+        first = [pooled, _means(patches.around, regions), patches.cues]
         queries = self.initial(torch.cat(first, -1))
         near = _BARRED * (patches.around[:, None] == 0).to(regions.dtype)
         for layer in self.layers:
@@ -150,17 +150,17 @@ class ObjectNetwork(nn.Module):
         own = torch.eye(queries.shape[1], device=queries.device).to(hidden.dtype)
         together = (self.same_object(hidden.relu())[..., 0] - 3 + 8 * own).sigmoid()
         inside, nearby, level, match = self.mask(queries).split(
-            (1, 1, 1, inputs.pixels.shape[1]), -1
+            (1, 1, 1, inputs.pixels.shape[3]), -1
         )
         close = together @ (12 * patches.around).clamp(max=1)
         halo = functional.interpolate(
-            ((5 + nearby) * close + level - 7).unflatten(-1, inputs.regions.shape[2:]),
+            ((5 + nearby) * close + level - 7).unflatten(-1, inputs.regions.shape[1:3]),
             scale_factor=2.0,
         )
         united = (4 + inside) * together @ patches.members
-        masks: Tensor = united + halo.flatten(2) + 0.3 * match @ inputs.pixels.flatten(2)
+        masks: Tensor = united + halo.flatten(2) + 0.3 * match @ inputs.pixels.flatten(1, 2).mT
         return masks
 
 
-def _shares(weights: Tensor) -> Tensor:
-    return weights / (weights.sum(-1, keepdim=True) + 1e-3)
+def _means(weights: Tensor, values: Tensor) -> Tensor:
+    return weights @ values / (weights.sum(-1, keepdim=True) + 1e-3)

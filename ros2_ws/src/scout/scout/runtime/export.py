@@ -48,7 +48,7 @@ def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
     }
     pixels = zeros(labels, labels, config.pyramid_channels[0])
     if image.objects:
-        regions = zeros(1, config.object_channels, size // 8, size // 8)
+        regions = zeros(size // 8, size // 8, config.object_channels)
         seeds = zeros(labels, labels, dtype=torch.int32), zeros(labels, labels, 3), zeros(1)
         steps["objects"] = (
             ObjectStep(image.objects, image.static_queries),

@@ -27,7 +27,8 @@ def refined_objects(
         numbers = np.stack([numbered_patches(a, b, most) for a, b in zip(*planes, strict=True)])
         patches = torch.from_numpy(numbers).to(category.device)
         offsets_m = batch["directions"] * dense.log_depth.float().exp()[..., None]
-    inputs = ObjectInputs(features.pixels, features.regions, patches, offsets_m, batch["height_m"])
+    pixels, regions = (it.permute(0, 2, 3, 1) for it in (features.pixels, features.regions))
+    inputs = ObjectInputs(pixels, regions, patches, offsets_m, batch["height_m"])
     with torch.autocast(category.device.type, torch.bfloat16):
         objects = network.objects(
             inputs, network.static_queries, max(int(numbers.max()), least_queries)
