@@ -3,7 +3,7 @@ from torch import nn
 
 from scout.networks.config import NetworkConfig
 from scout.networks.object_step import merged
-from scout.networks.objects import ObjectInputs, ObjectNetwork, ObjectOutputs
+from scout.networks.objects import ObjectInputs, ObjectNetwork, ObjectOutputs, described
 
 
 def outputs(masks, categories):
@@ -32,6 +32,6 @@ def test_queries_with_no_patch_change_nothing():
         nn.init.normal_(parameter, std=0.2)
     planes = torch.randn(1, 12, 12, 8), torch.randn(1, 6, 6, 16), torch.randint(3, (1, 12, 12))
     inputs = ObjectInputs(*planes, torch.rand(1, 12, 12, 3), torch.ones(1))
-    few, many = (network(inputs, static, count) for count in (2, 8))
+    few, many = (network(inputs, described(inputs, count), static) for count in (2, 8))
     assert all(torch.allclose(a, b[:, :2], atol=1e-4) for a, b in zip(few, many, strict=True))
     assert merged(many).numbers.max() <= 2

@@ -42,8 +42,10 @@ except KeyboardInterrupt: print("stopped")"""
     assert (done.stdout, done.stderr) == ("stopped\n", "")
 
 
-def test_ctrl_c_never_cuts_a_watch_short():
-    finished = []
+def test_ctrl_c_never_cuts_a_watch_short(request):
+    # A shell starts background jobs, and so perhaps the tests, with Ctrl-C ignored.
+    inherited, finished = signal.signal(signal.SIGINT, signal.default_int_handler), []
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
 
     def watch():
         signal.raise_signal(signal.SIGINT)

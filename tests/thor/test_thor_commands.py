@@ -137,7 +137,9 @@ def test_collect_writes_labelled_frames_and_survives_a_crash(
 ):
     monkeypatch.setenv("STAND_IN_FAULTS", "exit@9")
     config = (TESTS.parent / "config/perception.yaml").read_text()
-    (tmp_path / "small.yaml").write_text(re.sub(r"(visits|expert_share): .+", r"\1: 1", config))
+    (tmp_path / "small.yaml").write_text(
+        re.sub(r"(visits|expert_share|walk_length): .+", r"\1: 1", config)
+    )
     done = scout(f"collect --out frames --config small.yaml {one_short_episode}")
     assert done.returncode == 0, done.stderr
     (shard,) = map(Shard, (tmp_path / "frames").glob("*/FloorPlan*-thor.safetensors"))

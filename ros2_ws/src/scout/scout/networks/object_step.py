@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scout.networks.objects import ObjectInputs, ObjectNetwork, ObjectOutputs
+from scout.networks.objects import ObjectInputs, ObjectNetwork, ObjectOutputs, described
 
 _SAME_OBJECT_IOU = 0.5
 _SMALL_FIRST = 0.5  # a fork lies on a table, so where both masks claim a pixel it is the fork's
@@ -59,5 +59,7 @@ class ObjectStep(nn.Module):
         self, pixels: Tensor, regions: Tensor, patches: Tensor, offsets_m: Tensor, height_m: Tensor
     ) -> tuple[Tensor, ...]:
         inputs = ObjectInputs(pixels[None], regions[None], patches[None], offsets_m[None], height_m)
-        out = self.network(inputs, self.static_queries, self.network.most_queries)
+        out = self.network(
+            inputs, described(inputs, self.network.most_queries), self.static_queries
+        )
         return tuple(it[0] for it in merged(out))

@@ -38,7 +38,7 @@ class ObjectOutputs(NamedTuple):
     log_size_m: Tensor
 
 
-class _Patches(NamedTuple):
+class Patches(NamedTuple):
     members: Tensor  # (batch, queries, pixels), 0 or 1
     around: Tensor  # (batch, queries, regions): the share of each, blurred
     used: Tensor
@@ -47,8 +47,8 @@ class _Patches(NamedTuple):
     pairs: Tensor  # (batch, queries, queries, cues)
 
 
-def _described(inputs: ObjectInputs, count: int) -> _Patches:
-    """Each patch's place and shape, and how it lies to each other one."""
+def described(inputs: ObjectInputs, count: int) -> Patches:
+    """Each patch's place and shape, and how it lies to each other one. It needs fp32."""
     numbers = torch.arange(1, count + 1, device=inputs.patches.device)
     planes = (inputs.patches[:, None] == numbers[:, None, None]).to(inputs.offsets_m.dtype)
     members, (height, width) = planes.flatten(2), planes.shape[2:]
@@ -74,7 +74,7 @@ def _described(inputs: ObjectInputs, count: int) -> _Patches:
     pairs += [gap[..., :1] / ground, gap[..., 1:2].abs() / ground, (in_image + 0.05).log() / 2]
     pairs += [(it[..., None] + 1e-3).sqrt() * 3 for it in (touching, touching.mT)]
     used = area[..., 0].clamp(max=1)
-    return _Patches(members, around, used, anchor_m, torch.cat(cues, -1), torch.cat(pairs, -1))
+    return Patches(members, around, used, anchor_m, torch.cat(cues, -1), torch.cat(pairs, -1))
 
 
 def _length(vectors: Tensor) -> Tensor:
@@ -90,7 +90,7 @@ class RefinementLayer(nn.Module):
         self.pair_bias = perceptron(_PAIR_CUES, _PAIR_WIDTH, SelfAttention.HEADS)
         self.spatial = SelfAttention(channels)
 
-    def forward(self, queries: Tensor, regions: Tensor, near: Tensor, patches: _Patches) -> Tensor:
+    def forward(self, queries: Tensor, regions: Tensor, near: Tensor, patches: Patches) -> Tensor:
         seen = attended(self.query(queries), regions, regions, near)
         queries = self.feed_forward(queries + self.output(seen))  # MTU3D eq. 1
         bias = self.pair_bias(patches.pairs).permute(0, 3, 1, 2)
@@ -113,9 +113,9 @@ class ObjectNetwork(nn.Module):
         self.mask = zeroed(nn.Linear(channels, pixels + 3))
         self.geometry = zeroed(nn.Linear(channels, 8))
 
-    def forward(self, inputs: ObjectInputs, static_queries: nn.Conv2d, count: int) -> ObjectOutputs:
-        with torch.autocast(inputs.pixels.device.type, enabled=False):
-            patches = _described(inputs, count)
+    def forward(
+        self, inputs: ObjectInputs, patches: Patches, static_queries: nn.Conv2d
+    ) -> ObjectOutputs:
         pixels, regions = inputs.pixels.flatten(1, 2), inputs.regions.flatten(1, 2)
         pooled = _means(patches.members, pixels)
         first = [pooled, _means(patches.around, regions), patches.cues]
@@ -143,7 +143,7 @@ class ObjectNetwork(nn.Module):
             log_size,
         )
 
-    def _masks(self, queries: Tensor, inputs: ObjectInputs, patches: _Patches) -> Tensor:
+    def _masks(self, queries: Tensor, inputs: ObjectInputs, patches: Patches) -> Tensor:
         """The patches that belong together, redrawn by how well each pixel matches the query."""
         one, other = self.pair_ends(queries).chunk(2, -1)
         hidden = one[:, :, None] * other[:, None] + self.pair_cues(patches.pairs)

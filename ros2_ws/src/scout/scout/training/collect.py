@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +21,7 @@ from scout.training.rigs import ALFRED_RIG, Rig
 from scout.training.shards import ShardWriter, write_shard
 from scout.training.thor_views import thor_visit
 from scout.training.variety import add_clutter, choose, restyled
-from scout.training.views import stills, walk
+from scout.training.views import spaced, stills, walk
 from scout.worlds.generated.tasks import generate_task
 from scout.worlds.ithor import episode_scenario
 from scout.worlds.room import Scenario
@@ -136,9 +136,7 @@ def _visit_built_in(job: _Job, rooms: Path, writer: ShardWriter, rng: Generator)
             add_clutter(sim, donors, rng)
         for _ in stills(sim, config.stills_a_visit, rng, rig):
             writer.add(sim)
-        stride = int(rng.integers(config.walk_stride)) + 1
-        steps = walk(sim, config.walk_length * stride, rng, rig)
-        for step, _ in enumerate(islice(steps, 0, None, stride)):
+        for step in spaced(partial(walk, sim, rng=rng, rig=rig), config, rng):
             writer.add(sim, step)
 
 

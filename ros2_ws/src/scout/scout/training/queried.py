@@ -6,7 +6,7 @@ from torch import Tensor
 
 from scout.networks.image import DenseOutputs, ImageFeatures, ImageNetwork
 from scout.networks.object_step import MergedObjects, merged
-from scout.networks.objects import ObjectInputs, ObjectOutputs
+from scout.networks.objects import ObjectInputs, ObjectOutputs, described
 from scout.scene.objects import FrameObjects
 from scout.scene.patches import numbered_patches
 
@@ -29,10 +29,9 @@ def refined_objects(
         offsets_m = batch["directions"] * dense.log_depth.float().exp()[..., None]
     pixels, regions = (it.permute(0, 2, 3, 1) for it in (features.pixels, features.regions))
     inputs = ObjectInputs(pixels, regions, patches, offsets_m, batch["height_m"])
+    shapes = described(inputs, max(int(numbers.max()), least_queries))
     with torch.autocast(category.device.type, torch.bfloat16):
-        objects = network.objects(
-            inputs, network.static_queries, max(int(numbers.max()), least_queries)
-        )
+        objects = network.objects(inputs, shapes, network.static_queries)
     return objects, patches
 
 

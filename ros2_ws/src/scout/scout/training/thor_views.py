@@ -1,6 +1,7 @@
 """Poses AI2-THOR for training frames. Actions are forced, so that they work from anywhere."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from numpy.random import Generator
 
@@ -11,7 +12,7 @@ from scout.core.grid import CAMERA_HEIGHT_M
 from scout.training.config import CollectConfig
 from scout.training.shards import STILL
 from scout.training.variety import choose
-from scout.training.views import SWITCHED, facing, subjects, wander
+from scout.training.views import SWITCHED, facing, spaced, subjects, wander
 from scout.worlds.thor.snapshot import ThorObject
 from scout.worlds.thor.world import ThorWorld
 
@@ -42,8 +43,7 @@ def thor_visit(world: ThorWorld, config: CollectConfig, rng: Generator) -> Itera
         yield STILL
         if door:
             _force(world, Verb.CLOSE, door)
-    for step, _ in enumerate(wander(world, world.free_cells, config.walk_length, rng)):
-        yield step
+    yield from spaced(partial(wander, world, world.free_cells, rng=rng), config, rng)
 
 
 def _force(world: ThorWorld, verb: Verb, target: ThorObject) -> None:

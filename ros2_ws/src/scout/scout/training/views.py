@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from scout.core.arrays import Array
 from scout.core.categories import CATEGORY_INDEX, CONTAINERS, FLOOR, LAMPS
 from scout.core.geometry import Viewpoint
 from scout.core.grid import LOOK_RAD, STEP_M, after_motion, lattice_pose
+from scout.training.config import CollectConfig
 from scout.training.rigs import ALFRED_RIG, Rig
 from scout.training.variety import choose
 from scout.worlds.simulator import Simulator
@@ -56,6 +58,15 @@ def stills(sim: Simulator, count: int, rng: Generator, rig: Rig = ALFRED_RIG) ->
 def walk(sim: Simulator, length: int, rng: Generator, rig: Rig = ALFRED_RIG) -> Iterator[None]:
     with _sometimes_holding(sim, rng):
         yield from wander(sim, sim.room.free_cells, length, rng, rig)
+
+
+def spaced(
+    walk_of: Callable[[int], Iterator[None]], config: CollectConfig, rng: Generator
+) -> Iterator[int]:
+    """Yields a frame's number every few steps of a walk, which `walk_of` makes from its length."""
+    stride = int(rng.integers(config.walk_stride)) + 1
+    for number, _ in enumerate(islice(walk_of(config.walk_length * stride), 0, None, stride)):
+        yield number
 
 
 def wander(
