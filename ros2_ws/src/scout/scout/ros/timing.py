@@ -28,7 +28,8 @@ from scout.runtime.compute import Compute
 
 _CAMERA_HZ, _ROUND_TRIPS = 30, 100
 _FLOOD = 3  # times as many frames a second as the nodes can map
-_ANNOUNCING_S, _IDLE_S = 4.0, 3.0  # the first follows from config/fastdds.xml
+_SETTLING_S = 6.0  # until the bridge has let its last goals expire
+_IDLE_S = 3.0
 
 
 def time_ros(small: Footage, large: Footage, threads: int, compute: Compute) -> Findings:
@@ -119,7 +120,7 @@ def time_graph(compute: Compute) -> Findings:
             if not any(line.startswith("Serving") for line in up.stdout or ()):
                 raise PeerError(f"scout up exited with status {up.wait()}")
             nodes = psutil.Process(up.pid).children()
-            time.sleep(max(acted_s + _ANNOUNCING_S - time.monotonic(), 0.5))
+            time.sleep(_SETTLING_S)
             busy_s = _cpu_s(nodes)
             time.sleep(_IDLE_S)
             idle_share = (_cpu_s(nodes) - busy_s) / _IDLE_S
