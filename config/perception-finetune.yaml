@@ -6,6 +6,10 @@ network:
   image_size: 288
   outlines: true
   floor_prior: true
+  context: true
+  object_queries: 32
+  tallies: true
+  recall: true
 image:
   steps: 600
   batch: 12
@@ -13,4 +17,5 @@ image:
   crop_size: 160
   whole_frame_share: 0.25
   frozen: [backbone, ray_embeddings, geometry, floor_prior, depth_detail, outlines,
-           laterals.1, laterals.2, laterals.3, blocks.1, blocks.2, blocks.3]
+           laterals.1, laterals.2, laterals.3, blocks.1, blocks.2, blocks.3, context, regions,
+           objects.initial, objects.layers, objects.norm, objects.geometry]

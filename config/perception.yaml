@@ -1,29 +1,38 @@
 # The `compact` preset. It reproduces models/perception.safetensors: see docs/training.md.
-seed: 1
+seed: 2
 network:
   backbone: resnet18.tv_in1k
   image_size: 288
   outlines: true
   floor_prior: true
+  context: true
+  object_queries: 32
+  tallies: true
+  recall: true
 collect:
   held_out_rooms: [5, 20, 207, 220, 305, 320, 407, 420]
-  visits: 8
-  kitchen_visits: 18
+  visits: 4
+  kitchen_visits: 8
   generated_shards: 10
-  stills_a_visit: 24
-  walk_length: 12
-  robot_share: 0.3
-  expert_share: 0.17
+  stills_a_visit: 40
+  walk_length: 32
+  walk_stride: 6
+  robot_share: 0.2
+  expert_share: 0.35
 image:
-  steps: 14500
-  batch: 16
-  learning_rate: 0.0016
+  steps: 5600
+  batch: 32
+  optimizer: muon
+  learning_rate: 0.0015
+  backbone_rate: 0.25
   crop_size: 160
-  whole_frame_share: 0.25
+  whole_frame_share: 0.3
+  whole_frames_after: 0.9
 map:
-  walks: 800
-  length: 12
-  steps: 1500
+  walks: 480
+  length: 32
+  steps: 800
   batch: 4
-  learning_rate: 0.002
-  overlap_weight: 1.0
+  optimizer: muon
+  learning_rate: 0.003
+  overlap_weight: 2.0
