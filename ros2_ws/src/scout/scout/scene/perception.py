@@ -23,7 +23,7 @@ class NeuralPerception:
         load = partial(load_engine, weights, threads=threads, compute=compute)
         self.engines = ImageEngines(weights, threads, compute)
         self.map_engine = load("map", resident=("features",))
-        self._recall = load("recall") if config.recall and config.scene_queries else None
+        self.recall_engine = load("recall") if config.recall and config.scene_queries else None
         self._encoder = config.planner_backbone and load("planner_encoder")
 
     def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
@@ -38,9 +38,11 @@ class NeuralPerception:
             view = view.refined(queried)
         cells = cell_evidence(view, window) | {"previous": previous}
         out = self.map_engine.run(image | {name: field[None] for name, field in cells.items()})
-        if queried and self._recall:
+        if queried and self.recall_engine:
             inputs = cells | out | {"object_features": queried.object_features}
-            objects = queried.in_scene(out["query_offsets"], self._recall.run(inputs)["recalled"])
+            objects = queried.in_scene(
+                out["query_offsets"], self.recall_engine.run(inputs)["recalled"]
+            )
         elif queried:
             objects = queried.in_scene(out["query_offsets"])
         else:

@@ -30,7 +30,7 @@ Answer = TypeVar("Answer")
 # Each is the median of one timing over that of another.
 _RATIOS = {
     "speedup_vs_paper": ("agent_step_paper", "agent_step"),
-    "speedup_vs_eager": ("agent_step_eager", "agent_step"),
+    "step_speedup_vs_eager": ("agent_step_eager", "agent_step"),
     "large_map_ratio": ("agent_step_large_map", "agent_step"),
     "ros_ratio": ("ros_30_hz", "agent_step"),
 }
@@ -75,6 +75,7 @@ def benchmark(
         "room": small.room,
         "frames": frames,
         **ratios,
+        "speedup_vs_eager": _networks_speedup(found) if baselines else None,
         "ros_p99_ms": timings["ros_30_hz"].p99_ms if time_ros else None,
         **found.figures,
         "other_load_percent": round(
@@ -82,6 +83,15 @@ def benchmark(
         ),
         "timings": {name: asdict(it) for name, it in timings.items()},
     }
+
+
+def _networks_speedup(found: Findings) -> float:
+    """Of the networks that see every frame, without the Python that both backends share."""
+    names = [it for it in found.timings if it.endswith("_network")]
+    eager, tuned = (
+        sum(found.timings[it + end].median_ms for it in names) for end in ("_eager", "")
+    )
+    return round(eager / tuned, 2)
 
 
 def _apart(work: Callable[[], Answer]) -> Answer:

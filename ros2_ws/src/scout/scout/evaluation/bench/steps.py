@@ -48,6 +48,8 @@ class _Agent:
         if engines.objects:
             engines.objects = _TimedEngine(engines.objects, "object_network", watch)
         perception.map_engine = _TimedEngine(perception.map_engine, "map_network", watch)
+        if recall := perception.recall_engine:
+            perception.recall_engine = _TimedEngine(recall, "recall_network", watch)
         self.scene = NeuralSceneModel(perception)
         self._short_term = ManipulabilityModel(load_engine(weights, "short_term", compute=compute))
 
@@ -107,14 +109,10 @@ def time_eager(footage: Footage, threads: int) -> Findings:
 
 def time_paper(footage: Footage, threads: int) -> Findings:
     """With random weights, which take as long as trained ones."""
-    import torch
-
-    from scout.networks.perception import PerceptionNetworks
+    from scout.runtime.untrained import untrained
     from scout.training.config import PerceptionConfig
 
-    torch.manual_seed(0)
-    config = PerceptionConfig.named("paper").network
-    weights = Weights(config, PerceptionNetworks(config).arrays())
+    weights = untrained(PerceptionConfig.named("paper").network)
     agent = _Agent(weights, threads, Compute(Backend.TORCH_CPU))
     agent.walk(footage.first(min(_PAPER_FRAMES, len(footage) - WARM_UP) + 1), "_paper", warm_up=1)
     return agent.watch.findings

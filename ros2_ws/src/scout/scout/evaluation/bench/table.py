@@ -7,6 +7,7 @@ _QUIET_PERCENT = 10
 _TARGETS = {
     "speedup_vs_paper": "50 or more",
     "speedup_vs_eager": "3 or more",
+    "step_speedup_vs_eager": "",
     "large_map_ratio": "1.2 or less",
     "ros_ratio": "1.5 or less",
     "ros_p99_ms": "33 or less",
@@ -25,6 +26,7 @@ _PARTS = (
     "image_network_",
     "object_network_",
     "map_network_",
+    "recall_network_",
     "scene_",
     "mask_",
     "short_term_",
