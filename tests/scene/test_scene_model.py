@@ -115,6 +115,29 @@ def test_the_shipped_weights_mask_the_fridge(sim):
     assert sim.sight.selected_by(scene.query_mask(1, ["Fridge"])[0].mask, ()) is fridge
 
 
+def test_the_shipped_map_drops_an_object_at_the_first_look_without_it(sim):
+    scene = NeuralSceneModel.load()
+    bread = next(thing for thing in sim.things if thing.category == "Bread")
+
+    def mapped():
+        show(scene, sim, view_of(sim, bread))
+        return scene.percept.cell_categories[..., CATEGORY_INDEX["Bread"]].max() > 0.5
+
+    assert [mapped() for _ in range(6)][-1]
+    sim.things.remove(bread)
+    assert not any(mapped() for _ in range(2))
+
+
+def test_the_shipped_weights_name_what_is_in_the_hand(sim):
+    scene = NeuralSceneModel.load()
+    show(scene, sim, sim.viewpoint)
+    assert not scene.query_mask(1, ["Held", "Bread"])
+    sim.take(next(thing for thing in sim.things if thing.category == "Bread"))
+    show(scene, sim, sim.viewpoint)
+    bread, mug = (scene.query_mask(1, ["Held", it])[0].score for it in ("Bread", "Mug"))
+    assert bread > 0.2 > 0.05 > mug
+
+
 def test_a_stale_stamp_or_an_unknown_category_is_refused(world, sim):
     scene = NeuralSceneModel(TruePerception(world))
     show(scene, sim, sim.viewpoint)

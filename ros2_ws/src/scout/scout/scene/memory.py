@@ -47,7 +47,8 @@ class ObjectMemory:
         self._positions, self._kinds = np.empty((0, 3)), np.empty(0, int)
         self._ids = itertools.count()
 
-    def update(self, sightings: Sequence[Sighting], view: DenseView) -> None:
+    def update(self, sightings: Sequence[Sighting], view: DenseView) -> list[RememberedObject]:
+        """Returns what should have shown and didn't, as it was believed before."""
         pose, matched = view.viewpoint.pose, set[int]()
         for sighting in sorted(sightings, key=lambda it: -it.probability * it.size):
             range_m = math.dist(sighting.position[:2], (pose.x, pose.y))
@@ -61,10 +62,12 @@ class ObjectMemory:
             self._positions[row] += share * (sighting.position - self._positions[row])
             entry.radius_m += share * (sighting.radius_m - entry.radius_m)
             self._vote(row, sighting.probability, sighting.size * _trust(entry.category, range_m))
-        for row in self._in_plain_view(view):
-            if row not in matched:
-                range_m = pose.distance_to(self._objects[row].position)
-                self._vote(row, 0.0, 0.6 * _trust(self._entries[row].category, range_m))
+        missed = {
+            row: self._objects[row] for row in self._in_plain_view(view) if row not in matched
+        }
+        for row, it in missed.items():
+            self._vote(row, 0.0, 0.6 * _trust(it.category, pose.distance_to(it.position)))
+        return list(missed.values())
 
     def objects(self) -> tuple[RememberedObject, ...]:
         return tuple(self._objects.values())

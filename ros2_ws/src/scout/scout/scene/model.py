@@ -10,6 +10,7 @@ from scout.core.errors import InputError
 from scout.core.scene import Detection, SceneState
 from scout.runtime.compute import AUTOMATIC, Compute
 from scout.runtime.weights import Weights
+from scout.scene.departures import without_departed
 from scout.scene.instances import changes, detections, held_object, sightings
 from scout.scene.memory import ObjectMemory
 from scout.scene.percept import Percept, Perception
@@ -39,8 +40,10 @@ class NeuralSceneModel:
     def update(self, observation: Observation) -> None:
         window = Window(self.perception.config, observation.camera, observation.viewpoint)
         percept = self.perception.perceive(observation, window, self._map.features(window))
+        missed = self._memory.update(seen := sightings(percept), percept.view)
+        if self.perception.config.tallies:
+            percept = without_departed(percept, missed, seen, window, self.perception.config)
         self._map.write(window, percept)
-        self._memory.update(sightings(percept), percept.view)
         self._frames = [*self._frames[-1:], (observation, percept)]
         self._state = SceneState(
             observation.stamp_ns, self._map.grid(), self._memory.objects(), percept.planner_features
