@@ -49,9 +49,10 @@ def test_bench_prints_only_json_with_every_part():
     done = scout("bench", "--json", "--no-ros", "--no-commands", "--frames=1", "--threads=1")
     report = json.loads(done.stdout)
     timings = report["timings"]
-    for baseline in ("paper", "eager"):
+    assert report["speedup_vs_eager"] > 0
+    for baseline, key in (("paper", "speedup_vs_paper"), ("eager", "step_speedup_vs_eager")):
         ratio = timings[f"agent_step_{baseline}"]["median_ms"] / timings["agent_step"]["median_ms"]
-        assert report[f"speedup_vs_{baseline}"] == pytest.approx(ratio, abs=0.01)
+        assert report[key] == pytest.approx(ratio, abs=0.01)
     assert math.prod(report["large_map"]["cells"]) >= 10 * math.prod(report["map"]["cells"])
     assert report["ros_p99_ms"] is None
     assert any(line.startswith("| `agent_step_1080p` | ") for line in table(report))
