@@ -70,11 +70,10 @@ class Skills:
 
     def _put(self, categories: tuple[str, ...]) -> None:
         earlier = self._delivery
-        want = Want(categories, failures_allowed=6 if categories[0] in _ONE_A_ROOM else 2)
         known: Iterable[Detection] = ()
         if earlier and earlier.receptacle.category in categories:  # a pair must share one place
             known = self._revisit(earlier)
-        self._delivery = self._deposit_in(chain(known, self._find(want)))
+        self._delivery = self._deposit_in(chain(known, self._receptacles(categories)))
         shut(self._body, self._delivery.receptacle, self._delivery.opening)
 
     def _put_aside(self, categories: tuple[str, ...]) -> Deposit:
@@ -90,14 +89,14 @@ class Skills:
         self._act_on_first(Verb.TOGGLE_ON, self._find(Want(categories)))
 
     def _heat(self, categories: tuple[str, ...]) -> None:
-        inside = self._deposit_in(self._find(Want(categories, failures_allowed=6)))
+        inside = self._deposit_in(self._receptacles(categories))
         self._insist(shut(self._body, inside.receptacle, inside.opening), "close the microwave")
         for verb in (Verb.TOGGLE_ON, Verb.TOGGLE_OFF, Verb.OPEN):
             self._insist(self._body.act(verb, inside.receptacle), "work the microwave")
         self._take_back(inside)
 
     def _cool(self, categories: tuple[str, ...]) -> None:
-        inside = self._deposit_in(self._find(Want(categories, failures_allowed=6)))
+        inside = self._deposit_in(self._receptacles(categories))
         self._insist(shut(self._body, inside.receptacle, inside.opening), "close the fridge")
         self._insist(self._body.act(Verb.OPEN, inside.receptacle), "open the fridge again")
         self._take_back(inside)
@@ -107,6 +106,10 @@ class Skills:
         tap = self._act_on_first(Verb.TOGGLE_ON, self._taps(basin.receptacle.position))
         self._body.act(Verb.TOGGLE_OFF, tap)
         self._take_back(basin)
+
+    def _receptacles(self, categories: tuple[str, ...]) -> Iterator[Detection]:
+        tries = 6 if categories[0] in _ONE_A_ROOM else 2
+        return self._find(Want(categories, failures_allowed=tries))
 
     def _slices(self, category: str, stance: Stance, whole: Detection) -> Iterator[Detection]:
         """Fresh slices can still look like the whole thing, and lie where it lay."""

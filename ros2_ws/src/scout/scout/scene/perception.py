@@ -38,13 +38,10 @@ class NeuralPerception:
             view = view.refined(queried)
         cells = cell_evidence(view, window) | {"previous": previous}
         out = self.map_engine.run(image | {name: field[None] for name, field in cells.items()})
-        if queried and self.recall_engine:
+        if queried:
             inputs = cells | out | {"object_features": queried.object_features}
-            objects = queried.in_scene(
-                out["query_offsets"], self.recall_engine.run(inputs)["recalled"]
-            )
-        elif queried:
-            objects = queried.in_scene(out["query_offsets"])
+            recalled = self.recall_engine.run(inputs)["recalled"] if self.recall_engine else 0
+            objects = queried.in_scene(out["query_offsets"], recalled)
         else:
             objects = self.engines.matched(image, view.points, out["query_offsets"])
         if self._encoder:
