@@ -11,4 +11,5 @@
 
 /**/switch_policy:
   ros__parameters:
+    explore: learned
     peer_timeout_s: 30.0

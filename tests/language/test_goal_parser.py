@@ -140,3 +140,16 @@ def test_case_and_spacing_change_nothing(parser: GoalParser, seed: int) -> None:
     text = phrase(random_goal(random), random)
     shouted = text.upper().replace(" ", " \t")
     assert parser.rank(Instruction(shouted)) == parser.rank(Instruction(text))
+
+
+def test_the_steps_say_where_each_object_lies(parser: GoalParser) -> None:
+    steps = (
+        "Walk to the fridge.",
+        "Open the fridge and take out the egg.",
+        "Go to the sink.",
+        "Put the egg in the pan in the sink.",
+        "Pick up the pan from the sink.",
+    )
+    said = Instruction("Move a pan with an egg in it to the table", steps)
+    assert parser.whereabouts(said, "Egg", last=False)["Fridge"] > 0.7
+    assert parser.whereabouts(said, "Pan", last=True)["SinkBasin"] > 0.7

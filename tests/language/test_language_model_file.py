@@ -5,8 +5,12 @@ import pytest
 from safetensors.numpy import save_file
 
 from scout.core.errors import InputError
+from scout.core.files import shipped
+from scout.core.goal import Instruction
+from scout.core.tensor_files import read_tensors
 from scout.language.model_file import FORMAT, VERSION
 from scout.language.parser import GoalParser
+from scout.language.slots import SLOTS
 
 
 @pytest.mark.parametrize(
@@ -30,3 +34,15 @@ def test_a_missing_or_corrupt_file_is_named(tmp_path: Path) -> None:
     for name in ("missing", "corrupt"):
         with pytest.raises(InputError, match=name):
             GoalParser.load(tmp_path / name)
+
+
+def test_version_1_opens_without_an_encoder(tmp_path: Path) -> None:
+    tensors, metadata = read_tensors(shipped("models") / "language.safetensors", FORMAT, VERSION)
+    old = {name: it for name, it in tensors.items() if not name.startswith(("encoder", "source"))}
+    for name, heads in (("decoder.text_weights", 2), ("decoder.steps_weights", 3)):
+        old[name] = np.delete(old[name], heads * len(SLOTS) + np.arange(len(SLOTS)))
+    header = {key: metadata[key] for key in ("format", "slots", "vocabulary")} | {"version": "1"}
+    save_file(old, tmp_path / "old", header)
+    parser, said = GoalParser.load(tmp_path / "old"), Instruction("put a pen on the bed")
+    assert parser.understand(said)[0].goal.object_target == "Pen"
+    assert parser.whereabouts(said, "Pen", last=False) == {}

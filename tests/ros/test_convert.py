@@ -164,7 +164,15 @@ def test_occupancy_runs_from_the_corner_of_the_first_cell():
 
 @seeded
 @given(
-    st.lists(st.builds(RememberedObject, st.integers(0, 99), categories, points, metres, metres))
+    st.lists(
+        st.builds(
+            RememberedObject,
+            *(st.integers(0, 99), categories, points, metres, metres, st.tuples(points, points)),
+            st.lists(st.tuples(categories, metres), max_size=2).map(tuple),
+            st.lists(points, max_size=2).map(tuple),
+        ),
+        max_size=4,
+    )
 )
 def test_remembered_objects_survive(objects):
     assert scene.objects_from_msg(wire(scene.objects_to_msg(tuple(objects), 1))) == tuple(objects)

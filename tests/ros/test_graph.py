@@ -9,7 +9,7 @@ from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from rcl_interfaces.srv import DescribeParameters
 from scout_interfaces.action import ExecuteTask, Interact, Navigate
-from scout_interfaces.srv import QueryMask, Reset
+from scout_interfaces.srv import QueryMask, Reset, WhereIs
 
 from scout.core.action import Result
 from scout.core.errors import InputError
@@ -54,6 +54,32 @@ def test_a_whole_episode_gives_the_actions_of_one_process(graph, local):
 def test_so_does_an_alfred_episode_after_it(graph, local, alfred, rooms):
     spec = TaskSpec(alfred=alfred, rooms=rooms, split="valid_unseen", episode=0)
     assert graph.run(spec) == local.run(spec)
+
+
+def test_a_found_object_is_located_and_outlasts_a_new_map_by_its_file(graph, local, tmp_path):
+    def where(text):
+        return call(graph, endpoints.WHERE_IS, WhereIs.Request(text=text))
+
+    def with_file(service, path):
+        return call(graph, service, service.type.Request(path=str(path)))
+
+    spec = TaskSpec(text="Please go to the fridge.")
+    rollout = graph.run(spec)
+    assert rollout.done
+    assert rollout == local.run(spec)
+    answer = where("Where is the fridge?")
+    assert (answer.code, answer.objects[0].category) == (answer.OK, "Fridge")
+    assert where("the giraffe").code == answer.NOT_UNDERSTOOD
+    assert with_file(endpoints.SAVE_MAP, tmp_path / "map").success
+
+    graph.client.load(TaskSpec(text="go to the bed"))
+    stamp_ns = graph.client.latest_stamp_ns()
+    Latest(graph.link, [endpoints.OBJECTS], TIMEOUT_S).at(stamp_ns)
+    assert where("fridge").code == answer.NOT_SEEN
+    assert "absolute" in with_file(endpoints.LOAD_MAP, "map").message
+    assert not with_file(endpoints.LOAD_MAP, tmp_path / "missing").success
+    assert with_file(endpoints.LOAD_MAP, tmp_path / "map").success
+    assert where("fridge").objects[0].id == answer.objects[0].id
 
 
 def test_nonsense_is_refused_before_the_robot_moves(graph):

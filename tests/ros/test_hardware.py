@@ -160,6 +160,15 @@ def test_it_starts_disarmed_and_a_task_moves_nothing(robot):
     assert {velocity for _, velocity in robot.commands} <= {STILL}
 
 
+def test_a_result_outlasts_a_leap_of_the_clock(robot):
+    handle = robot.turn()
+    assert robot.result_of(handle).outcome.status == Outcome.DISARMED
+    robot.now_ns += 1000 * 10**9
+    for _ in range(20):
+        robot.tick()
+    assert robot.result_of(handle).outcome.status == Outcome.DISARMED
+
+
 def test_a_turn_survives_dropped_repeated_late_and_truncated_frames_and_nan_poses(robot):
     rng, held = np.random.default_rng(0), []
 

@@ -145,3 +145,36 @@ def test_a_stale_stamp_or_an_unknown_category_is_refused(world, sim):
         scene.state(0)
     with pytest.raises(InputError, match="Giraffe"):
         scene.query_mask(1, ["Giraffe"])
+
+
+def test_a_saved_map_goes_on_as_the_original_does(sim, tmp_path):
+    scene, start = NeuralSceneModel.load(), sim.viewpoint
+    views = [replace(start, pose=start.pose.turned(it * math.pi / 2)) for it in range(4)]
+    for view in views[:3]:
+        show(scene, sim, view)
+    scene.save_map(tmp_path / "map")
+    loaded = NeuralSceneModel(scene.perception)
+    loaded.load_map(tmp_path / "map")
+    one, other = (show(it, sim, views[3]) for it in (scene, loaded))
+    assert one.objects and one.objects == other.objects
+    assert np.array_equal(one.grid.fits, other.grid.fits)
+
+
+def test_a_map_opens_under_other_weights(world, sim, tmp_path):
+    true, learned = NeuralSceneModel(TruePerception(world)), NeuralSceneModel.load()
+    saved = show(true, sim, sim.viewpoint)
+    true.save_map(tmp_path / "map")
+    learned.load_map(tmp_path / "map")
+    far = replace(sim.viewpoint, pose=Pose2D(30.0, 30.0))
+    assert set(saved.objects) <= set(show(learned, sim, far).objects)
+
+
+def test_a_file_that_is_no_map_is_neither_loaded_nor_overwritten(world, sim, tmp_path):
+    scene = NeuralSceneModel(TruePerception(world))
+    before = show(scene, sim, sim.viewpoint).objects
+    (path := tmp_path / "notes.txt").write_text("mine")
+    for use in (scene.load_map, scene.save_map):
+        with pytest.raises(InputError, match="notes"):
+            use(path)
+    assert path.read_text() == "mine"
+    assert {it.id for it in show(scene, sim, sim.viewpoint).objects} >= {it.id for it in before}

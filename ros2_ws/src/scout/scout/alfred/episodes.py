@@ -15,7 +15,7 @@ from scout.alfred.conventions import (
     pose_from_unity,
     viewpoint_from_unity,
 )
-from scout.core.action import Action
+from scout.core.action import Action, Verb
 from scout.core.arrays import Array, Mask
 from scout.core.errors import InputError
 from scout.core.files import reading
@@ -100,6 +100,15 @@ class Episode:
             ExpertStep(Action(step.verb, _mask(step.runs)), step.receptacle_id or step.object_id)
             for step in schema.read_as(schema.Plan, self.path).steps
         ]
+
+    def expert_pick_ups(self) -> list[tuple[str, str]]:
+        """The category of each object that the expert picks up, and of what it first lay on."""
+        first: dict[str, tuple[str, str]] = {}
+        for it in schema.read_as(schema.Outline, self.path).deeds:
+            if it.verb == Verb.PICK_UP:
+                whole = "|".join(it.object_id.split("|")[:4])  # a slice's id goes on from there
+                first.setdefault(whole, (it.category, it.source))
+        return list(first.values())
 
     def expert_actions(self) -> list[Action]:
         return [step.action for step in self.expert_plan()]

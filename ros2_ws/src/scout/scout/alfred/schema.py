@@ -143,3 +143,16 @@ class Step(_Part):
 
 class Plan(_Part):
     steps: list[Step] = Field(validation_alias=AliasPath("plan", "low_actions"))
+
+
+class Deed(_Part):
+    verb: str = Field(validation_alias=AliasPath("planner_action", "action"))
+    object_id: str = Field("", validation_alias=AliasPath("planner_action", "objectId"))
+    category: str = Field("", validation_alias=AliasPath("planner_action", "coordinateObjectId", 0))
+    source: str = Field(
+        "", validation_alias=AliasPath("planner_action", "coordinateReceptacleObjectId", 0)
+    )
+
+
+class Outline(_Part):
+    deeds: list[Deed] = Field(validation_alias=AliasPath("plan", "high_pddl"))

@@ -12,6 +12,8 @@ import typer
 
 from scout.cli import options
 from scout.core.errors import InputError
+from scout.evaluation.searches.kinds import Benchmark
+from scout.policy.tactics import DEFAULT_TACTICS, Tactics
 from scout.runtime.compute import Backend, Compute, Precision
 from scout.worlds.thor.settings import DEFAULT_TIMEOUT_S, WorldName, thor_settings
 
@@ -43,6 +45,15 @@ def evaluate(
             help="Chooses the sample and seeds --agent. Several, with commas, give mean and "
             "spread. [default: 0]",
         ),
+    ] = None,
+    benchmark: Annotated[
+        Benchmark,
+        typer.Option(case_sensitive=False, help="ALFRED's tasks, or searches in its rooms."),
+    ] = Benchmark.ALFRED,
+    explore: options.ExploreOption = DEFAULT_TACTICS.explore,
+    policy: options.PolicyOption = DEFAULT_TACTICS.policy,
+    reasoner: Annotated[
+        Path | None, typer.Option(help="The reasoner's weights; by default the shipped ones.")
     ] = None,
     goal_only: Annotated[
         bool, typer.Option("--goal-only", help="Withhold the step-by-step text.")
@@ -101,12 +112,15 @@ def evaluate(
         agent=None if agent is None else AgentName(agent, Path.cwd()),
         thor=thor_settings(world, thor_executable, thor_timeout),
         compute=Compute(backend, precision),
+        tactics=Tactics(explore, policy, reasoner and reasoner.absolute()),
     )
     if via is Via.ROS and (settings.oracles or weights or expert or agent or ray):
         raise InputError(
             "--via ros runs the shipped agent here: "
             "drop --oracle, --weights, --expert, --agent and --ray"
         )
+    if via is Via.ROS and benchmark is not Benchmark.ALFRED:
+        raise InputError(f"--benchmark {benchmark} runs in one process: drop --via")
     if settings.agent:
         settings.agent.resolve()
     if settings.thor and not ray:  # a cluster's nodes check for themselves
@@ -114,10 +128,19 @@ def evaluate(
     out = out or Path("runs") / f"{'+'.join(settings.splits)}-{datetime.now():%Y%m%d-%H%M%S}"
     with ExitStack() as stack:
         pool, run = stack.enter_context(closing(open_pool(ray, workers))), None
+        if benchmark is not Benchmark.ALFRED:
+            from scout.evaluation.searches import run as searches
+
+            found = searches.score_searches(settings, benchmark, out, pool)
+            typer.echo(json.dumps(found) if as_json else "\n".join(searches.described(found, out)))
+            return
         if via is Via.ROS:
             from scout.ros.runner import RosRunner
 
-            run = stack.enter_context(RosRunner(thor=settings.thor, compute=settings.compute)).run
+            graph = RosRunner(
+                thor=settings.thor, compute=settings.compute, tactics=settings.tactics
+            )
+            run = stack.enter_context(graph).run
         replays = ReplayChoice(_listed(replay or []), replay_failures)
         summary = score_splits(settings, out, pool, run, replays)
     typer.echo(json.dumps(summary) if as_json else "\n".join(described(summary, out)))

@@ -49,6 +49,24 @@ def memory(
 
 
 @measure.command()
+def objects(
+    split: Split,
+    sample: Annotated[int, typer.Option(min=1, help="How many episodes' rooms to tour.")] = 12,
+    alfred: Alfred = None,
+    rooms: Rooms = None,
+    weights: Weights = None,
+    workers: Workers = 0,
+) -> None:
+    """The object memory after a full tour: duplicates, what it found, and its boxes."""
+    from scout.evaluation.perception.tours import tour_figures
+    from scout.rollout.workers import LocalPool
+
+    specs = _trajectories(split, sample, alfred, rooms)
+    with closing(LocalPool(workers)) as pool:
+        _show(tour_figures(specs, weights, pool))
+
+
+@measure.command()
 def transfer(
     frames: Annotated[Path, typer.Argument(help="Unity's NAME.png, with metadata in NAME.json.")],
     rooms: Rooms = None,

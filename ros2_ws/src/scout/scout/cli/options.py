@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from scout.policy.tactics import Explore, Policy
 from scout.runtime.compute import Backend, Precision
 from scout.worlds.thor.settings import EXECUTABLE_VARIABLE, WorldName
 
@@ -29,6 +30,15 @@ BackendOption = Annotated[
 ]
 PrecisionOption = Annotated[
     Precision, typer.Option(case_sensitive=False, help="Of the networks. auto is the fastest.")
+]
+ExploreOption = Annotated[
+    Explore, typer.Option(case_sensitive=False, help="How the robot chooses where to look next.")
+]
+PolicyOption = Annotated[
+    Policy,
+    typer.Option(
+        case_sensitive=False, help="SCOUT's own, that with no interruptions, or the paper's."
+    ),
 ]
 Ray = Annotated[
     str | None,

@@ -15,22 +15,29 @@ class Word(StrEnum):
     DONE = "done"
     FAILED = "failed"
     TASK = "task"
+    WHERE = "where"
+    SAVE_MAP = "save-map"
+    LOAD_MAP = "load-map"
 
 
 def send(
     word: Annotated[Word, typer.Argument(case_sensitive=False)],
-    text: Annotated[str, typer.Argument(help="For `task`, the sentence.")] = "",
+    text: Annotated[
+        str, typer.Argument(help="A sentence for `task` and `where`, or a map's file.")
+    ] = "",
     namespace: Namespace = "scout",
 ) -> None:
-    """Arm or stop a robot, give it a task, or say that what it asked for is done or has failed."""
+    """Arm or stop a robot, give it a task, answer its request, or ask about its map."""
     from scout.ros import signals
 
-    if bool(text) != (word is Word.TASK):
-        raise typer.BadParameter("`task` takes a sentence, and the other words take none")
+    needs = {Word.TASK: "a sentence", Word.WHERE: "a thing's name"}
+    needs |= dict.fromkeys((Word.SAVE_MAP, Word.LOAD_MAP), "a file's name")
+    if bool(text) != (word in needs):
+        raise typer.BadParameter(f"`{word}` takes {needs.get(word, 'no text')}")
     signals.interrupt_once()
     with signals.deferred():
-        from scout.ros.remote import send_task, send_word
+        from scout.ros.remote import WITH_TEXT, send_word
 
-    worked, message = send_task(namespace, text) if text else send_word(namespace, word)
+    worked, message = WITH_TEXT[word](namespace, text) if text else send_word(namespace, word)
     typer.echo(message)
     raise typer.Exit(0 if worked else 1)

@@ -1,13 +1,14 @@
 """`scout train`"""
 
 import json
+from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scout.cli.options import Alfred, Config, Preset, Weights
+from scout.cli.options import Alfred, Config, Preset, Rooms, Weights, Workers
 from scout.core.errors import InputError
 from scout.core.files import shipped
 
@@ -16,14 +17,49 @@ Out = Annotated[Path, typer.Option(help="The weights file to write.")]
 
 
 @train.command()
-def language(out: Out, alfred: Alfred = None, config: Config = None) -> None:
+def language(
+    out: Out,
+    alfred: Alfred = None,
+    config: Config = None,
+    checkpoints: Annotated[
+        Path | None,
+        typer.Option(help="A folder for progress. A rerun resumes. [default: OUT.progress]"),
+    ] = None,
+) -> None:
     """The goal parser, from ALFRED's train split."""
-    from scout.training.language import train_language
+    from scout.training.language.pipeline import train_language
 
     if alfred is None:
         raise InputError("training needs --alfred, or SCOUT_ALFRED")
-    figures = train_language(alfred, config or shipped("config") / "language.yaml", out)
+    config = config or shipped("config") / "language.yaml"
+    figures = train_language(alfred, config, out, checkpoints or Path(f"{out}.progress"))
     typer.echo(json.dumps(figures, indent=2))
+
+
+@train.command()
+def reasoner(
+    checkpoints: Annotated[
+        Path, typer.Option(help="A folder for the searches and for progress. A rerun resumes.")
+    ],
+    out: Out,
+    alfred: Alfred = None,
+    rooms: Rooms = None,
+    config: Config = None,
+    weights: Weights = None,
+    workers: Workers = 0,
+) -> None:
+    """Learned exploration, from searches that it first collects in the train rooms."""
+    from scout.rollout.tasks import alfred_folder, rooms_folder
+    from scout.rollout.workers import LocalPool
+    from scout.training.exploration.collect import collect_searches
+    from scout.training.exploration.config import ReasonerConfig
+    from scout.training.exploration.pipeline import train_reasoner
+
+    settings = ReasonerConfig.read(config or shipped("config") / "reasoner.yaml")
+    data = alfred_folder(alfred), rooms_folder(rooms)
+    with closing(LocalPool(workers)) as pool:
+        searches = collect_searches(settings, *data, weights, checkpoints / "searches", pool)
+    typer.echo(json.dumps(train_reasoner(settings, searches, checkpoints, out), indent=2))
 
 
 class Device(StrEnum):

@@ -11,3 +11,20 @@ def moved_boxes(matrix: Array, boxes: Array) -> Array:
     centres = transform_points(matrix, boxes.mean(1))
     halves = (boxes[:, 1] - boxes[:, 0]) / 2 @ np.abs(matrix[:3, :3]).T
     return np.stack([centres - halves, centres + halves], 1)
+
+
+def box_ious(ones: Array, others: Array) -> Array:
+    """Of (..., 2, 3) boxes, pair by pair."""
+    low, high = ones[..., 0, :], ones[..., 1, :]
+    other_low, other_high = others[..., 0, :], others[..., 1, :]
+    shared = (np.minimum(high, other_high) - np.maximum(low, other_low)).clip(0).prod(-1)
+    union = (high - low).prod(-1) + (other_high - other_low).prod(-1) - shared
+    ious: Array = shared / union.clip(1e-12)
+    return ious
+
+
+def gaps_to_boxes(points: Array, boxes: Array) -> Array:
+    """From (..., n) points to (..., 2, n) boxes, pair by pair. It is 0 inside."""
+    outside = np.maximum(boxes[..., 0, :] - points, points - boxes[..., 1, :]).clip(0)
+    gaps: Array = np.linalg.norm(outside, axis=-1)
+    return gaps

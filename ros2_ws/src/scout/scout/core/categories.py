@@ -25,6 +25,8 @@ CATEGORY_INDEX = {name: index for index, name in enumerate(CATEGORIES)}
 FIRST_OBJECT = CATEGORY_INDEX[HELD] + 1
 
 CONTAINERS = frozenset({"Cabinet", "Drawer", "Fridge", "Microwave", "Safe"})  # start closed
+# What these hold doesn't show to a robot that only passes by.
+STORES = (*sorted(CONTAINERS), "BathtubBasin", "GarbageCan", "Shelf", "SinkBasin")
 KNIVES = ("Knife", "ButterKnife")
 SMALL = frozenset({*PICKUPABLE, "DeskLamp", "Faucet", "StoveBurner", "ToiletPaperHanger"})
 LAMPS = ("DeskLamp", "FloorLamp")

@@ -1,8 +1,10 @@
 """What the user asked for: the sentence, the goal that it means, and the steps to that goal."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
+from scout.core.arrays import Array
 from scout.core.categories import sliced
 
 
@@ -60,8 +62,27 @@ class Skill(StrEnum):
 class Subgoal:
     """A skill and the categories that it may act on; any one of them will do."""
 
-    skill: Skill
+    skill: str
     categories: tuple[str, ...]
+    beside: tuple[str, ...] = ()  # if any, it must be on or next to one of these
 
     def __str__(self) -> str:
-        return f"{self.skill} {' or '.join(self.categories)}"
+        where = f" by the {self.beside[0]}" if self.beside else ""
+        return f"{self.skill} {' or '.join(self.categories)}{where}"
+
+
+@dataclass(frozen=True)
+class Thing:
+    """What such words as "the mug on the desk" may mean."""
+
+    categories: tuple[str, ...]
+    beside: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Quest:
+    """What a search is for: a category, a description or a picture, all in one form."""
+
+    categories: tuple[str, ...]
+    landmarks: Mapping[str, float] = field(default_factory=dict)  # how likely it is to be at each
+    appearance: Array | None = None  # the pictured object's query

@@ -10,7 +10,7 @@ from typing import Protocol
 from scout.core.action import Action, Outcome
 from scout.core.arrays import Array
 from scout.core.geometry import Point, Pose2D
-from scout.core.scene import Detection, SceneState
+from scout.core.scene import Detection, Frontier, SceneState
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class PlanRequest:
     visited: tuple[Pose2D, ...] = ()  # the robot has stood in these poses
     blocked: tuple[Pose2D, ...] = ()  # and failed to enter these
     avoided: tuple[Pose2D, ...] = ()  # poses not to stop in
+    shortest: bool = False  # breadth-first, with no regard for the risk of a bump
 
 
 class Robot(Protocol):
@@ -50,6 +51,9 @@ class SceneModel(Protocol):
 class LongTermPlanner(Protocol):
     def plan(self, request: PlanRequest) -> tuple[Pose2D, ...]:
         """Waypoints one step or turn apart, from the start itself. Empty if there is no way."""
+
+    def frontiers(self, request: PlanRequest) -> tuple[Frontier, ...]:
+        """The best few views of different places, for what the `avoided` poses didn't show."""
 
 
 class ShortTermPlanner(Protocol):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence, Set
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -12,15 +12,24 @@ from scout.alfred.schema import parse_as
 from scout.core.errors import InputError
 from scout.core.files import read_json, reading, write_json
 from scout.evaluation.records import Key, Record
+from scout.evaluation.searches.records import SearchRecord
 
 FORMAT: dict[str, Any] = {"format": "scout-evaluation", "version": 2}
-_CHANGED_BY_RELEASES = {"simulator_revision", "weights"}
+_CHANGED_BY_RELEASES = {"simulator_revision", "weights", "tactics"}
+_BEFORE_THEIR_OPTIONS = {
+    "backend": "auto",
+    "precision": "auto",
+    "benchmark": "alfred",
+    "tactics": None,
+}
+Line = TypeVar("Line", Record, SearchRecord)
 
 
-class RunFolder:
-    def __init__(self, path: Path) -> None:
+class RunFolder(Generic[Line]):
+    def __init__(self, path: Path, kind: type[Line]) -> None:
+        self._kind: type[Line] = kind
         self.path, self._log = path, path / "episodes.jsonl"
-        self.records: dict[Key, Record] = {}
+        self.records: dict[Key, Line] = {}
 
     @contextmanager
     def claimed(self, header: dict[str, Any], keys: Set[Key]) -> Iterator[dict[str, Any]]:
@@ -40,7 +49,7 @@ class RunFolder:
                 write_json(self.path / "run.json", FORMAT | header)
             yield header
 
-    def add(self, records: Sequence[Record]) -> None:
+    def add(self, records: Sequence[Line]) -> None:
         with reading(self._log), self._log.open("a", encoding="utf-8") as file:
             file.writelines(f"{it.model_dump_json(exclude_none=True)}\n" for it in records)
             file.flush()
@@ -50,7 +59,10 @@ class RunFolder:
     def _resumed(self, header: dict[str, Any], keys: Set[Key]) -> dict[str, Any]:
         earlier = self._earlier_header(header)
         differing = [key for key, value in header.items() if earlier[key] != value]
-        outdated = "simulator_revision" in differing and set(differing) <= _CHANGED_BY_RELEASES
+        older = "simulator_revision" in differing or (
+            "tactics" in differing and not earlier["tactics"]
+        )
+        outdated = older and set(differing) <= _CHANGED_BY_RELEASES
         if outdated or not differing:
             self._read(header)
         if differing and not (outdated and keys <= self.records.keys()):
@@ -70,7 +82,7 @@ class RunFolder:
             if earlier["version"] == 1:
                 earlier |= {"seeds": [earlier["seed"]], "agent": None, "simulator_revision": 1}
                 earlier |= {"weights": None} if earlier["expert"] else {}
-            earlier = {"backend": "auto", "precision": "auto"} | earlier
+            earlier = _BEFORE_THEIR_OPTIONS | earlier
             return {key: earlier[key] for key in header}
 
     def _read(self, header: dict[str, Any]) -> None:
@@ -80,7 +92,7 @@ class RunFolder:
             lines = whole.decode("utf-8-sig").split("\n")
         for number, line in enumerate(lines, 1):
             if line.strip():
-                record = parse_as(Record, line, f"{self._log}, line {number}")
+                record = parse_as(self._kind, line, f"{self._log}, line {number}")
                 if not record.split:  # version 1 had one split and one seed
                     record.split, record.seed = header["split"], header["seed"]
                 self.records[record.key] = record

@@ -30,7 +30,7 @@ Fields = dict[str, Any]
 
 @dataclass(frozen=True)
 class Job:
-    """One attempt, and every record that it settles."""
+    """Records that one attempt may settle."""
 
     settings: EvalSettings
     keys: tuple[Key, ...]
@@ -39,17 +39,32 @@ class Job:
         return load_episode(self.settings.spec(key.split, key.episode))
 
 
-def jobs_for(settings: EvalSettings, episodes: Iterable[tuple[Key, Episode]]) -> list[Job]:
-    """Annotations share an expert's plan, and only a user's own agent depends on the seed."""
+def jobs_for(
+    settings: EvalSettings, episodes: Iterable[tuple[Key, Episode]], share: bool = False
+) -> list[Job]:
+    """Annotations share an expert's plan, and only a user's own agent depends on the seed.
+
+    With `share` they go to one of SCOUT's runners together, as it may act alike on them.
+    """
+    together = settings.expert or (share and settings.runs_scout and not settings.thor)
     groups = defaultdict(list)
     for key, episode in episodes:
-        attempt = episode.path if settings.expert else episode
-        groups[attempt, key.seed if settings.agent else None].append(key)
+        groups[episode.path if together else episode, key.seed if settings.agent else None].append(
+            key
+        )
     return [Job(settings, tuple(keys)) for keys in groups.values()]
 
 
 def run_job(job: Job, run: Run | None = None) -> list[Record]:
     """`run` replaces the agent of this process."""
+    attempts = defaultdict(list)
+    for key in job.keys:
+        attempts[None if job.settings.expert else key.episode].append(key)
+    jobs = (replace(job, keys=tuple(keys)) for keys in attempts.values())
+    return [record for it in jobs for record in _run_once(it, run)]
+
+
+def _run_once(job: Job, run: Run | None) -> list[Record]:
     episode = job.episode(job.keys[0])
     attempt = _replay_expert if job.settings.expert else _attempt
     try:
@@ -120,15 +135,12 @@ def _parsed_goal(settings: EvalSettings, episode: Episode) -> Goal | None:
         return None
     instruction = episode.instruction
     try:
-        ranked = _parser().rank(
+        ranked = GoalParser.load().rank(
             replace(instruction, steps=()) if settings.goal_only else instruction
         )
     except InputError:  # the agent has said so too, as its result
         return None
     return ranked[0].goal
-
-
-_parser = cache(GoalParser.load)
 
 
 @cache
@@ -141,10 +153,13 @@ def _local_run(settings: EvalSettings) -> Run:
     if settings.agent:
         return AgentRunner(settings.agent, settings.thor).run
     from scout.rollout.runner import LocalRunner  # only SCOUT's own agent needs its engines
+    from scout.rollout.sharing import SharedAttempts
 
-    return LocalRunner(
+    runner = LocalRunner(
         oracles=settings.oracles,
         weights=settings.weights,
         thor=settings.thor,
         compute=settings.compute,
-    ).run
+        tactics=settings.tactics,
+    )
+    return runner.run if settings.thor else SharedAttempts(runner).run

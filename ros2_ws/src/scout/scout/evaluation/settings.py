@@ -6,6 +6,8 @@ from typing import Any
 
 from scout.alfred.episodes import TEST_SPLITS
 from scout.core.errors import InputError
+from scout.policy.switch_policy import Mind
+from scout.policy.tactics import DEFAULT_TACTICS, Tactics
 from scout.rollout.own_agent import AgentName
 from scout.rollout.tasks import TaskSpec, check_world, rooms_folder
 from scout.runtime.compute import AUTOMATIC, Compute
@@ -31,6 +33,7 @@ class EvalSettings:
     agent: AgentName | None = None
     thor: ThorSettings | None = None  # None is the built-in simulator
     compute: Compute = AUTOMATIC
+    tactics: Tactics = DEFAULT_TACTICS
 
     def __post_init__(self) -> None:
         if not self.splits:
@@ -39,6 +42,8 @@ class EvalSettings:
             raise InputError(f"--seed takes from 1 to {MAX_SEEDS} seeds")
         if self.agent and (self.expert or self.oracles or self.weights):
             raise InputError("--agent replaces SCOUT's: drop --expert, --oracle and --weights")
+        if not self.runs_scout and self.tactics != DEFAULT_TACTICS:
+            raise InputError("--explore, --policy and --reasoner are for SCOUT's own agent")
         for split in self.splits:
             check_world(split, bool(self.thor))
         if not self.thor:
@@ -82,4 +87,14 @@ class EvalSettings:
             "weights": digest,
             "backend": self.compute.backend,
             "precision": self.compute.precision,
+            "benchmark": "alfred",
+            "tactics": self._tactics() if self.runs_scout else None,
+        }
+
+    def _tactics(self) -> dict[str, str | None]:
+        reasoner = Mind(self.tactics).reasoner
+        return {
+            "explore": self.tactics.explore,
+            "policy": self.tactics.policy,
+            "reasoner": reasoner.digest()[:16] if reasoner else None,
         }

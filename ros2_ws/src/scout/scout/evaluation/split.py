@@ -14,7 +14,7 @@ from scout.core.files import read_json, reading, write_json
 from scout.evaluation.folder import FORMAT, RunFolder
 from scout.evaluation.jobs import Job, Run, failed, jobs_for, run_job
 from scout.evaluation.leaderboard import write_leaderboard
-from scout.evaluation.records import ERROR, Key
+from scout.evaluation.records import ERROR, Key, Record
 from scout.evaluation.replays import Replay, ReplayChoice, film, some_failures
 from scout.evaluation.report import write_report
 from scout.evaluation.settings import EvalSettings
@@ -37,9 +37,10 @@ def evaluate(
     """
     episodes, replays = chosen_episodes(settings), replays or ReplayChoice()
     shown = replays.keys(episodes)
-    wanted, folder = settings.header(via="ros" if run else "process"), RunFolder(out)
+    wanted, folder = settings.header(via="ros" if run else "process"), RunFolder(out, Record)
     with folder.claimed(wanted, episodes.keys()) as header:
-        jobs = jobs_for(settings, (it for it in episodes.items() if it[0] not in folder.records))
+        missing = (it for it in episodes.items() if it[0] not in folder.records)
+        jobs = jobs_for(settings, missing, share=not run)
         speed = _run(jobs, folder, pool, run, len(episodes)) if jobs else _earlier_speed(out)
         records = [folder.records[key] for key in sorted(episodes)]
         summary: Summary = FORMAT | header | summary_of(records, settings) | {"steps_per_s": speed}
@@ -72,7 +73,9 @@ def chosen_episodes(settings: EvalSettings) -> dict[Key, Episode]:
     return dict(sorted(chosen.items(), key=lambda it: (it[1].room_name, it[0])))
 
 
-def _run(jobs: Sequence[Job], folder: RunFolder, pool: Pool, run: Run | None, total: int) -> float:
+def _run(
+    jobs: Sequence[Job], folder: RunFolder[Record], pool: Pool, run: Run | None, total: int
+) -> float:
     """Returns the steps a second."""
     started, steps = time.monotonic(), 0
     answers = ((job, run_job(job, run)) for job in jobs) if run else pool.map(run_job, jobs)
@@ -82,9 +85,10 @@ def _run(jobs: Sequence[Job], folder: RunFolder, pool: Pool, run: Run | None, to
             if isinstance(records, WorkerDiedError):
                 records = failed(job, f"{records}, on the retry too")
             folder.add(records)
-            if records[0].result == ERROR:
-                tqdm.write(f"{records[0].id}: {records[0].message}", sys.stderr)
-            steps += records[0].steps
+            for record in {it.actions: it for it in records}.values():
+                steps += record.steps
+                if record.result == ERROR:
+                    tqdm.write(f"{record.id}: {record.message}", sys.stderr)
             progress.update(len(records))
     return round(steps / (time.monotonic() - started), 1)
 

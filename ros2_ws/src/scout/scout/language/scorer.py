@@ -1,50 +1,45 @@
 """Scores each slot of a goal on its own, from the words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from scout.core.arrays import Array
-from scout.core.goal import Instruction
+from scout.language.encoder import Encoder, passage
 from scout.language.features import step_features, text_features
 from scout.language.slots import log_softmax_by_slot
-
-
-class Scorer(Protocol):
-    def score(self, instruction: Instruction) -> Array:
-        """(opinions, WIDTH) log probabilities by slot. The decoder weighs the opinions.
-
-        The first is the literal reading, which assumes that the writer has left nothing out.
-        """
+from scout.language.tagger import Sentence
 
 
 @dataclass(frozen=True, eq=False)
 class LinearHead:
-    """Row i of the (features, WIDTH) `weights` belongs to the hash `keys[i]`; keys are sorted."""
+    """Row i of the (features, outputs) `weights` belongs to the hash `keys[i]`; keys are sorted."""
 
     keys: Array
     weights: Array
 
-    def score(self, features: Array) -> Array:
+    def logits(self, features: Array) -> Array:
         rows = np.searchsorted(self.keys, features).clip(max=len(self.keys) - 1)
-        known = rows[self.keys[rows] == features]
-        return log_softmax_by_slot(self.weights[known].sum(0, dtype=np.float32))
+        logits: Array = self.weights[rows[self.keys[rows] == features]].sum(0, dtype=np.float32)
+        return logits
 
 
 @dataclass(frozen=True, eq=False)
-class LinearScorer:
-    """Two opinions of the goal's text and, if there are steps, one of those with the text."""
-
-    vocabulary: frozenset[str]
+class Scorer:
     literal_head: LinearHead
     text_head: LinearHead
     steps_head: LinearHead
+    encoder: Encoder | None
 
-    def score(self, instruction: Instruction) -> Array:
-        text = text_features(instruction.text, self.vocabulary)
-        opinions = [self.literal_head.score(text), self.text_head.score(text)]
-        if instruction.steps:
-            steps = step_features(instruction.steps, self.vocabulary)
-            opinions.append(self.steps_head.score(np.union1d(text, steps)))
-        return np.stack(opinions)
+    def score(self, text: Sentence, steps: Sequence[Sentence]) -> Array:
+        """(opinions, WIDTH) log probabilities by slot. The decoder weighs the opinions.
+
+        The first is the literal reading, which assumes that the writer has left nothing out.
+        """
+        features = text_features(text)
+        logits = [self.literal_head.logits(features), self.text_head.logits(features)]
+        if steps:
+            logits.append(self.steps_head.logits(np.union1d(features, step_features(steps))))
+        encoded = [self.encoder.score(passage(text, steps))] if self.encoder else []
+        return np.vstack([log_softmax_by_slot(np.stack(logits)), *encoded])

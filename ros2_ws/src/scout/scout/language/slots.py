@@ -1,5 +1,6 @@
 """Every valid goal, as one choice in each of five slots."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, pairwise
 
@@ -63,7 +64,7 @@ def valid_goals() -> Array:
     )
 
 
-def log_softmax_by_slot(logits: Array) -> Array:
+def log_softmax_by_slot(logits: Array, spans: Sequence[slice] = SPANS) -> Array:
     """(..., WIDTH) logits -> log probabilities within each slot."""
-    parts = [logits[..., span] - logits[..., span].max(-1, keepdims=True) for span in SPANS]
+    parts = [logits[..., span] - logits[..., span].max(-1, keepdims=True) for span in spans]
     return np.concatenate([p - np.log(np.exp(p).sum(-1, keepdims=True)) for p in parts], -1)

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,6 +22,14 @@ class Term(NamedTuple):
     verb: str  # the class of the latest verb
     relation: str  # the class of the latest preposition since that verb
     depth: int  # how many prepositions there have been since that verb
+
+
+Sentence = list[Term]
+
+
+def with_verb(sentences: Sequence[Sentence], *verbs: str) -> list[int]:
+    """The indices of those that have a verb of one of these classes."""
+    return [n for n, terms in enumerate(sentences) if any(it.verb in verbs for it in terms)]
 
 
 def words(sentence: str) -> list[str]:

@@ -1,1 +1,1 @@
-"""The torch modules."""
+"""The networks: torch modules, and in `portable` those that run without torch."""

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from scout.core.arrays import Array, Mask
-from scout.core.categories import FIRST_OBJECT
+from scout.core.categories import CATEGORIES, FIRST_OBJECT
 from scout.core.scene import NEVER_SEEN_DM, SemanticGrid
 from scout.planning.lattice import AHEAD, Lattice
 
@@ -15,19 +15,37 @@ _BARE_INTEREST = 0.15  # floor and walls, against 1 for furniture
 _UNSEEN_INTEREST = 0.6
 
 
-def view_gains(lattice: Lattice, grid: SemanticGrid, looked_from: Mask) -> Array:
-    """(headings, rows, columns): the interest of the cells in view that no earlier view covered."""
-    wedges = _wedges(grid.cell_m)
-    seen = lattice.layer(grid.seen_from_dm, outside=NEVER_SEEN_DM) < NEVER_SEEN_DM
-    furnished = lattice.layer(grid.category) >= FIRST_OBJECT
-    open_floor = (lattice.layer(grid.fits) > 0) & (lattice.fits > 0.5)
-    frontier = _spread(open_floor, np.ones((5, 5))) > 0.5
-    interest = np.where(seen, np.where(furnished, 1.0, _BARE_INTEREST), _UNSEEN_INTEREST * frontier)
-    covered = sum(
-        _spread(poses, wedge[::-1, ::-1]) for poses, wedge in zip(looked_from, wedges, strict=True)
-    )
-    interest *= covered < 0.5
-    return np.stack([_spread(interest, wedge) for wedge in wedges]).round(3)
+class Views:
+    def __init__(self, lattice: Lattice, grid: SemanticGrid, looked_from: Mask) -> None:
+        self._wedges, self._category = _wedges(grid.cell_m), lattice.layer(grid.category)
+        self._seen = lattice.layer(grid.seen_from_dm, outside=NEVER_SEEN_DM) < NEVER_SEEN_DM
+        open_floor = (lattice.layer(grid.fits) > 0) & (lattice.fits > 0.5)
+        frontier = _spread(open_floor, np.ones((5, 5))) > 0.5
+        known = np.where(self._category >= FIRST_OBJECT, 1.0, _BARE_INTEREST)
+        covered = sum(
+            _spread(poses, wedge[::-1, ::-1])
+            for poses, wedge in zip(looked_from, self._wedges, strict=True)
+        )
+        self._interest = np.where(self._seen, known, _UNSEEN_INTEREST * frontier) * (covered < 0.5)
+
+    def gains(self, but_for: Mask | bool = False) -> Array:
+        """(headings, rows, columns): the interest of the cells that no earlier view covered."""
+        interest = np.where(but_for, 0, self._interest)
+        return np.stack([_spread(interest, wedge) for wedge in self._wedges]).round(3)
+
+    def shown_from(self, heading: int, row: int, column: int) -> Mask:
+        """Those cells, for one pose."""
+        wedge, (rows, columns) = self._wedges[heading], self._interest.shape
+        radius = len(wedge) // 2
+        plane = np.zeros((rows + 2 * radius, columns + 2 * radius), bool)
+        plane[row : row + len(wedge), column : column + len(wedge)] = wedge
+        shown: Mask = plane[radius:-radius, radius:-radius] & (self._interest > 0)
+        return shown
+
+    def contents(self, cells: Mask) -> tuple[tuple[float, ...], float]:
+        """How many are of each category, and how many are unseen."""
+        counts = np.bincount(self._category[cells & self._seen], minlength=len(CATEGORIES))
+        return tuple(counts.astype(float).tolist()), float((cells & ~self._seen).sum())
 
 
 def frontier_cells(grid: SemanticGrid) -> Mask:

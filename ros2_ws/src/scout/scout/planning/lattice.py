@@ -45,7 +45,9 @@ class Lattice:
         self.fits = self._fits(request)
         start = np.flatnonzero(self.marks([request.start]))
         self.costs = np.full(self.shape, np.inf)
-        if len(start):
+        if len(start) and request.shortest:
+            self._search(int(start[0]), 0, 0.5)
+        elif len(start):
             bump_cost = _BUMP_COST * (1 + _WARINESS * len(request.blocked))
             self._search(int(start[0]), bump_cost, _IMPASSABLE_BELOW)
             # No room is this small: the map must be wrong about a way out, so try the likeliest.

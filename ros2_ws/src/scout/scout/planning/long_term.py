@@ -6,8 +6,8 @@ from scout.core.arrays import Array
 from scout.core.geometry import Point, Pose2D
 from scout.core.grid import CAMERA_HEIGHT_M
 from scout.core.protocols import PlanRequest
-from scout.core.scene import SemanticGrid
-from scout.planning.frontiers import view_gains
+from scout.core.scene import Frontier, SemanticGrid
+from scout.planning.frontiers import Views
 from scout.planning.lattice import AHEAD, Lattice
 
 _VIEW_HORIZON = 40  # cells: more than any of ALFRED's rooms is across
@@ -15,6 +15,7 @@ _DETOUR = 16  # cells
 _LEAST_GAIN = 2.0  # cells of furniture
 _PATIENCE_STEPS = 8.0  # higher favours rich views over near ones
 _MOST_COST = 150.0  # for a view; a target is worth any risk
+_MOST_FRONTIERS = 14
 _IN_FRAME = 0.42  # the tangent of the widest bearing that keeps a target well inside the image
 _OUT_OF_BAND_M = 0.3
 # Costs in steps, for each metre that a stance is off.
@@ -35,6 +36,29 @@ def plan_path(grid: SemanticGrid, request: PlanRequest) -> tuple[Pose2D, ...]:
     return lattice.path_to_least(penalties)
 
 
+def find_frontiers(grid: SemanticGrid, request: PlanRequest) -> tuple[Frontier, ...]:
+    """Each is the best view of what those before it leave. Far ones count if no near one does."""
+    for horizon in (_VIEW_HORIZON, None):
+        lattice, found = Lattice(grid, request, horizon), list[Frontier]()
+        views = Views(lattice, grid, avoided := lattice.marks(request.avoided))
+        claimed = np.zeros(lattice.shape[1:], bool)
+        while len(found) < _MOST_FRONTIERS:
+            penalties = np.where(avoided, np.inf, _view_penalties(lattice, views.gains(claimed)))
+            if not (path := lattice.path_to_least(penalties)):
+                break
+            best = np.unravel_index(penalties.argmin(), lattice.shape)
+            claimed |= (shown := views.shown_from(*map(int, best)))
+            found.append(Frontier(path[-1], float(lattice.costs[best]), *views.contents(shown)))
+        if found or not lattice.exits.any():
+            break
+    return tuple(found)
+
+
+def _view_penalties(lattice: Lattice, gains: Array) -> Array:
+    worthwhile = (gains >= _LEAST_GAIN) & (lattice.costs < _MOST_COST)
+    return np.where(worthwhile, -gains / (lattice.costs + _PATIENCE_STEPS), np.inf)
+
+
 def _penalties(lattice: Lattice, grid: SemanticGrid, request: PlanRequest) -> Array:
     avoided = lattice.marks(request.avoided)
     if target := request.target:
@@ -46,9 +70,7 @@ def _penalties(lattice: Lattice, grid: SemanticGrid, request: PlanRequest) -> Ar
         stances = _stance_costs(x[columns], y[rows], target, request)
         penalties[:, rows, columns] = lattice.costs[:, rows, columns] + stances
     else:
-        gains = view_gains(lattice, grid, avoided)
-        worthwhile = (gains >= _LEAST_GAIN) & (lattice.costs < _MOST_COST)
-        penalties = np.where(worthwhile, -gains / (lattice.costs + _PATIENCE_STEPS), np.inf)
+        penalties = _view_penalties(lattice, Views(lattice, grid, avoided).gains())
     penalties[avoided] = np.inf
     return penalties
 

@@ -1,19 +1,23 @@
 """The switch between the planners: follow the long-term plan until the short-term one cuts in."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from scout.core.arrays import Array
 from scout.core.geometry import Point, Pose2D
-from scout.core.scene import Detection
+from scout.core.goal import Quest
+from scout.core.scene import Detection, RememberedObject
 from scout.policy.body import Body
 from scout.policy.habits import span_m, stance_band_m
+from scout.policy.tactics import Policy
 
+SURE, LIKELY, FAINT = 0.5, 0.28, 0.12  # beliefs that an instance is of the wanted category
 _INTERRUPT_MANIPULABILITY = 0.7
 _INTERRUPT_SCORE = 0.75
 _INTERRUPT_BELIEF = 0.5  # earlier views must agree too
 _LEAST_REACH = 0.3
-_NEAR_M = 0.5
+_NEAR_M, _NEAR_OF_NEIGHBOURS_M = 0.5, 0.3
 
 
 @dataclass
@@ -26,13 +30,33 @@ class Want:
     failures_allowed: int = 2  # at one place
     failed_at: list[Point] = field(default_factory=list)
     tried_from: list[Pose2D] = field(default_factory=list)
+    apart: bool = False  # it has neighbours that look the same, and they won't do
+    beside: tuple[str, ...] = ()  # it must be on or next to one of these
+    landmarks: Mapping[str, float] = field(default_factory=dict)  # as in Quest
+    appearance: Array | None = None
+    may_open: bool = True
+
+    @property
+    def quest(self) -> Quest:
+        landmarks = dict.fromkeys(self.beside, 1.0) or self.landmarks
+        return Quest(self.categories, landmarks, self.appearance)
+
+    @property
+    def particular(self) -> bool:
+        """Only the memory can tell which instance is meant, so the robot goes by that."""
+        return (bool(self.beside) or self.appearance is not None) and not self.near
+
+    def suits(self, it: RememberedObject, others: Sequence[RememberedObject]) -> bool:
+        return not self.beside or it.is_beside(self.beside, others)
 
     @property
     def band_m(self) -> tuple[float, float]:
         return stance_band_m(self.categories[0])
 
     def allows(self, place: Point) -> bool:
-        if self.near and math.dist(place, self.near) > _NEAR_M:
+        if self.near and math.dist(place, self.near) > (
+            _NEAR_OF_NEIGHBOURS_M if self.apart else _NEAR_M
+        ):
             return False
         span = span_m(self.categories[0])
         failures = sum(math.dist(place, it) < span for it in self.failed_at)
@@ -42,8 +66,10 @@ class Want:
 
 def offer(body: Body, want: Want, least_score: float) -> Iterator[Detection]:
     """Yields the best instance in reach, if any. Being resumed means that acting on it failed."""
-    pose = body.stance.pose
-    for it in body.see(want.categories):
+    pose, seen = body.stance.pose, body.see(want.categories)
+    if want.apart and (near := want.near):
+        seen = tuple(sorted(seen, key=lambda it: math.dist(it.position, near)))
+    for it in seen:
         if it.score >= least_score and it.reach >= _LEAST_REACH and want.allows(it.position):
             yield it
             want.failed_at.append(it.position)
@@ -54,6 +80,8 @@ def offer(body: Body, want: Want, least_score: float) -> Iterator[Detection]:
 def interrupt(body: Body, want: Want) -> Iterator[Detection]:
     """The short-term planner's turn: offers an instance that can be acted on right now."""
     pose = body.stance.pose
+    if body.policy is Policy.NO_SWITCH or want.particular:
+        return
     if pose in want.tried_from or body.manipulability(want.categories) < _INTERRUPT_MANIPULABILITY:
         return
     near_m, far_m = want.band_m
@@ -66,14 +94,20 @@ def interrupt(body: Body, want: Want) -> Iterator[Detection]:
 
 
 def approach(
-    body: Body, want: Want, place: Callable[[], Point | None], least_score: float
+    body: Body,
+    want: Want,
+    place: Callable[[], Point | None],
+    least_score: float,
+    band_m: tuple[float, float] | None = None,
 ) -> Iterator[Detection]:
     """Drives to a stance at a place, which may be revised on the way, and offers what is there."""
 
     def route() -> tuple[Pose2D, ...]:
         target = place()
+        if target and want.near and (want.apart or want.beside or want.appearance is not None):
+            want.near = target  # the memory's idea of it gets better on the way
         return (
-            body.plan(target, want.band_m, want.tried_from)
+            body.plan(target, band_m or want.band_m, want.tried_from)
             if target and want.allows(target)
             else ()
         )
@@ -87,9 +121,12 @@ def approach(
 
 
 def _belief(body: Body, want: Want, detection: Detection) -> float:
-    alike = (it for it in body.remembered() if it.category in want.categories)
-    there = (it for it in alike if math.dist(it.position, detection.position) < _NEAR_M)
-    return max((it.score for it in there), default=0.0)
+    def is_there(it: RememberedObject) -> bool:
+        return any(math.dist(at, detection.position) < _NEAR_M for at in (it.position, *it.parts))
+
+    return max(
+        (it.belief(want.categories) for it in filter(is_there, body.remembered())), default=0
+    )
 
 
 def _well_framed(detection: Detection) -> bool:

@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
 
 from scout.core.action import Action, Outcome, Result, Status, Verb
 from scout.core.categories import CATEGORY_INDEX
 from scout.core.geometry import Point, Pose2D, Viewpoint
-from scout.core.grid import CAMERA_HEIGHT_M, LOOK_RAD, STEP_M, TURN_RAD, snapped
+from scout.core.grid import CAMERA_HEIGHT_M, LOOK_RAD, STEP_M, TURN_RAD, lattice_pose, snapped
 from scout.core.protocols import LongTermPlanner, PlanRequest, Robot, SceneModel, ShortTermPlanner
-from scout.core.scene import Detection, RememberedObject
+from scout.core.scene import Detection, Frontier, RememberedObject, SceneState
+from scout.policy.tactics import Policy
 
 _WORKTOP_M, _WORKTOP_RANGE_M = 0.95, 2.0  # things this high and this far must show on the way
 _HALF_VIEW_RAD = math.radians(30)
@@ -29,8 +33,7 @@ class Stance:
     tilt: int  # looks below level
 
 
-@dataclass(frozen=True)
-class Parts:
+class Parts(NamedTuple):
     robot: Robot
     scene: SceneModel
     long_term: LongTermPlanner
@@ -38,12 +41,15 @@ class Parts:
 
 
 class Body:
-    def __init__(self, parts: Parts, cancelled: Callable[[], bool]) -> None:
+    def __init__(
+        self, parts: Parts, cancelled: Callable[[], bool], policy: Policy = Policy.SCOUT
+    ) -> None:
         self._parts, self._cancelled = parts, cancelled
-        self.arrived = False
+        self.policy, self.steps, self.arrived = policy, 0, False
         self.stances: dict[Stance, None] = {}  # every one so far, in order
         self._blocked: list[Pose2D] = []
         self._stuck_looks: set[Stance] = set()
+        self._state: SceneState | None = None
         self._record(parts.robot.latest())
 
     @property
@@ -55,7 +61,7 @@ class Body:
         return math.floor((dip_rad + _HALF_VIEW_RAD) / LOOK_RAD)
 
     def remembered(self) -> tuple[RememberedObject, ...]:
-        return self._parts.scene.state(self._stamp_ns).objects
+        return self._scene_state().objects
 
     def see(self, categories: Sequence[str]) -> tuple[Detection, ...]:
         return self._parts.scene.query_mask(self._stamp_ns, categories)
@@ -90,21 +96,21 @@ class Body:
 
     def plan(
         self,
-        target: Point | None,
-        band_m: tuple[float, float] = (0, 0),
+        target: Point,
+        band_m: tuple[float, float],
         avoided: Sequence[Pose2D] = (),
     ) -> tuple[Pose2D, ...]:
-        visited = tuple(dict.fromkeys(stance.pose for stance in self.stances))
-        request = PlanRequest(
-            self._stamp_ns,
-            self.stance.pose,
-            target,
-            *band_m,
-            visited,
-            tuple(self._blocked),
-            tuple(avoided),
-        )
-        return tuple(snapped(pose) for pose in self._parts.long_term.plan(request))
+        path = self._parts.long_term.plan(self._request(target, band_m, avoided))
+        return tuple(map(snapped, path))
+
+    def frontiers(self, looked_from: Sequence[Pose2D]) -> tuple[Frontier, ...]:
+        found = self._parts.long_term.frontiers(self._request(None, (0, 0), looked_from))
+        return tuple(replace(it, pose=snapped(it.pose)) for it in found)
+
+    def free_poses(self) -> list[Pose2D]:
+        grid = self._scene_state().grid
+        cells = np.argwhere(grid.fits > 127) + (grid.first_row, grid.first_column)
+        return [lattice_pose(x, y, heading) for y, x in cells.tolist() for heading in range(4)]
 
     def travel(self, route: Callable[[], tuple[Pose2D, ...]]) -> Iterator[None]:
         """Follows a route that is planned anew at each step, and yields after each.
@@ -154,6 +160,19 @@ class Body:
             self.look(stance.tilt)
         return self.stance == stance
 
+    def _scene_state(self) -> SceneState:
+        if self._state is None or self._state.stamp_ns != self._stamp_ns:
+            self._state = self._parts.scene.state(self._stamp_ns)
+        return self._state
+
+    def _request(
+        self, target: Point | None, band_m: tuple[float, float], avoided: Sequence[Pose2D]
+    ) -> PlanRequest:
+        visited = tuple(dict.fromkeys(stance.pose for stance in self.stances))
+        poses = visited, tuple(self._blocked), tuple(avoided)
+        shortest = self.policy is Policy.PAPER
+        return PlanRequest(self._stamp_ns, self.stance.pose, target, *band_m, *poses, shortest)
+
     def _is_new(self, pose: Pose2D) -> bool:
         return all(pose.distance_to(stance.pose) > 0 for stance in self.stances)
 
@@ -164,6 +183,7 @@ class Body:
         if self._cancelled():
             raise TaskEndedError(Result.CANCELLED, "the task was cancelled")
         outcome = action()
+        self.steps += 1
         self._record(outcome)
         return outcome.status is Status.DONE
 

@@ -1,6 +1,7 @@
 """What differs from one category to another."""
 
 from scout.core.categories import LAMPS, PICKUPABLE
+from scout.core.goal import Quest
 
 # How far from the visible surface to stand: inside the 1.5 m reach, and clear of doors.
 _BANDS_M = {
@@ -24,8 +25,13 @@ SURFACES = tuple(
     SideTable SinkBasin Sofa TVStand Toilet""".split()
 )
 
-_FOOD = ("Apple", "Bread", "Egg", "Lettuce", "Potato", "Tomato")
-_DISHES = ("Bowl", "Cup", "Mug", "Pan", "Plate", "Pot", "Glassbottle", "WineBottle")
+SHELF_TILTS = {"Fridge": (3, 2, 1)}  # between them, they show all of its inside
+VISITS_A_STORE = {"Fridge": 2, "Shelf": 2}  # a look from a fridge's side shows little
+PUTS_A_PLACE = {"Fridge": 6, "Microwave": 6}  # a room has no other, so it is worth many tries
+
+# Steps of a search before it looks above the view that the robot travels with.
+_STEPS_BEFORE_LOOKING_UP = {**dict.fromkeys(LAMPS, 0), "Microwave": 8, "Shelf": 8, "Cabinet": 12}
+_USUAL_STEPS_BEFORE_LOOKING_UP = 45
 
 
 def stance_band_m(category: str) -> tuple[float, float]:
@@ -36,14 +42,6 @@ def span_m(category: str) -> float:
     return _SPANS_M.get(category, _SPAN_M)
 
 
-def likely_containers(category: str) -> tuple[str, ...]:
-    """Worth opening before the robot settles for a doubtful sighting."""
-    return ("Fridge", "Microwave") if category.removesuffix("Sliced") in _FOOD else ()
-
-
-def other_containers(category: str) -> tuple[str, ...]:
-    if category not in PICKUPABLE or likely_containers(category):
-        return ()
-    return (
-        ("Fridge", "Microwave", "Cabinet") if category in _DISHES else ("Cabinet", "Drawer", "Safe")
-    )
+def steps_before_looking_up(quest: Quest) -> int:
+    names = (quest.categories[0], *(it for it, chance in quest.landmarks.items() if chance > 0.4))
+    return min(_STEPS_BEFORE_LOOKING_UP.get(it, _USUAL_STEPS_BEFORE_LOOKING_UP) for it in names)

@@ -1,27 +1,49 @@
 """Carries out an instruction: picks a goal, and works through its subgoals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 from scout.core.action import Progress, Result, TaskReport
 from scout.core.errors import InputError
 from scout.core.geometry import Pose2D
-from scout.core.goal import Instruction, RankedGoal, Subgoal
+from scout.core.goal import Instruction, Quest, RankedGoal
 from scout.core.grid import snapped
 from scout.core.protocols import LongTermPlanner, Robot, SceneModel, ShortTermPlanner
 from scout.language.templates import subgoals
+from scout.planning.reasoner import Reasoner
+from scout.policy.agenda import Agenda, ChangedMindError, Plan
+from scout.policy.approach import Want
 from scout.policy.body import Body, Parts, TaskEndedError
 from scout.policy.errand import drive_to
+from scout.policy.explorers import explorer_for
 from scout.policy.finder import Finder
+from scout.policy.paper import PaperFinder
+from scout.policy.repertoire import Repertoire
 from scout.policy.skills import Skills
-
-_UNSEEN_BELIEF = 0.05  # that an object is in the room, though exploring didn't show it
+from scout.policy.tactics import DEFAULT_TACTICS, Explore, Policy, Tactics
 
 
 class Parser(Protocol):
+    @property
+    def vocabulary(self) -> frozenset[str]: ...
+
     def rank(self, instruction: Instruction) -> tuple[RankedGoal, ...]: ...
 
     def understand(self, instruction: Instruction) -> tuple[RankedGoal, ...]: ...
+
+    def whereabouts(
+        self, instruction: Instruction, category: str, last: bool
+    ) -> dict[str, float]: ...
+
+
+class Mind:
+    """What the tactics name, read from its files."""
+
+    def __init__(self, tactics: Tactics = DEFAULT_TACTICS) -> None:
+        self.tactics, self.repertoire = tactics, Repertoire(tactics.tasks)
+        learned = tactics.explore is Explore.LEARNED
+        self.reasoner = Reasoner.load(tactics.reasoner) if learned else None
 
 
 class SwitchPolicy:
@@ -32,8 +54,11 @@ class SwitchPolicy:
         long_term: LongTermPlanner,
         short_term: ShortTermPlanner,
         parser: Parser,
+        mind: Mind | None = None,
     ) -> None:
         self._parts, self._parser = Parts(robot, scene, long_term, short_term), parser
+        self._mind = mind or Mind()
+        self._policy = self._mind.tactics.policy
 
     def execute(
         self,
@@ -45,66 +70,70 @@ class SwitchPolicy:
     ) -> TaskReport:
         """Blocks until the task ends. Without `best_guess`, unclear text is refused unmoved."""
         try:
-            goals = (self._parser.rank if best_guess else self._parser.understand)(instruction)
+            plans = self._plans(instruction, best_guess)
         except InputError as refusal:
             return TaskReport(Result.NOT_UNDERSTOOD, str(refusal))
-        try:
-            _Attempt(Body(self._parts, cancelled), goals, best_guess).run(on_progress)
-        except TaskEndedError as ending:
-            return TaskReport(ending.result, str(ending))
-        return TaskReport(Result.SUCCEEDED, "every subgoal is done")
+
+        def work(body: Body) -> str:
+            agenda = Agenda(body, plans)
+            finder = self._finder(body, agenda.reconsider, best_guess)
+            skills = Skills(body, finder, partial(self._parser.whereabouts, instruction))
+            while agenda.done < len(agenda.plan):
+                subgoal = agenda.plan[agenda.done]
+                on_progress(Progress(str(subgoal), agenda.done, len(agenda.plan)))
+                try:
+                    self._mind.repertoire.skills[subgoal.skill](skills, subgoal)
+                except ChangedMindError:
+                    continue
+                agenda.done += 1
+            return "every subgoal is done"
+
+        return self._report(work, cancelled)
+
+    def seek(self, quest: Quest, cancelled: Callable[[], bool] = lambda: False) -> TaskReport:
+        """Goes to the object that a quest describes, as `scene.pictured` makes from a picture."""
+
+        def work(body: Body) -> str:
+            want = Want(
+                quest.categories,
+                landmarks=quest.landmarks,
+                appearance=quest.appearance,
+                may_open=False,
+            )
+            return f"found a {next(self._finder(body, lambda _: None, False).find(want)).category}"
+
+        return self._report(work, cancelled)
 
     def drive_to(self, pose: Pose2D, cancelled: Callable[[], bool] = lambda: False) -> TaskReport:
         """Drives to the nearest pose on the planner's lattice."""
+
+        def work(body: Body) -> str:
+            if not drive_to(body, snapped(pose)):
+                why = f"found no way to ({pose.x:.2f}, {pose.y:.2f})"
+                raise TaskEndedError(Result.NO_PATH, why)
+            return "arrived"
+
+        return self._report(work, cancelled)
+
+    def _plans(self, instruction: Instruction, best_guess: bool) -> list[tuple[float, Plan]]:
+        if best_guess:
+            goals = self._parser.rank(instruction)[: 1 if self._policy is Policy.PAPER else None]
+        elif plan := self._mind.repertoire.plan_for(instruction, self._parser.vocabulary):
+            return [(1.0, plan)]
+        else:  # a user who asks for an apple doesn't want a tomato because the room has no apple
+            goals = self._parser.understand(instruction)[:1]
+        return [(it.probability, subgoals(it.goal)) for it in goals]
+
+    def _finder(
+        self, body: Body, reconsider: Callable[[float], None], may_guess: bool
+    ) -> Finder | PaperFinder:
+        if self._policy is Policy.PAPER:
+            return PaperFinder(body)
+        explorer = explorer_for(self._mind.tactics.explore, self._mind.reasoner)
+        return Finder(body, explorer, reconsider, may_guess)
+
+    def _report(self, work: Callable[[Body], str], cancelled: Callable[[], bool]) -> TaskReport:
         try:
-            if drive_to(Body(self._parts, cancelled), snapped(pose)):
-                return TaskReport(Result.SUCCEEDED, "arrived")
+            return TaskReport(Result.SUCCEEDED, work(Body(self._parts, cancelled, self._policy)))
         except TaskEndedError as ending:
             return TaskReport(ending.result, str(ending))
-        return TaskReport(Result.NO_PATH, f"found no way to ({pose.x:.2f}, {pose.y:.2f})")
-
-
-class _ChangedMindError(Exception):
-    pass
-
-
-class _Attempt:
-    def __init__(self, body: Body, goals: Sequence[RankedGoal], may_guess: bool) -> None:
-        # A user who asks for an apple doesn't want a tomato because the room has no apple.
-        self._plans = [
-            (it.probability, subgoals(it.goal)) for it in (goals if may_guess else goals[:1])
-        ]
-        self._body, self._plan, self._done = body, self._plans[0][1], 0
-        self._may_guess = may_guess
-
-    def run(self, on_progress: Callable[[Progress], None]) -> None:
-        skills = Skills(self._body, Finder(self._body, self._reconsider, self._may_guess))
-        while self._done < len(self._plan):
-            subgoal = self._plan[self._done]
-            on_progress(Progress(str(subgoal), self._done, len(self._plan)))
-            try:
-                skills.perform(subgoal)
-            except _ChangedMindError:
-                continue
-            self._done += 1
-
-    def _reconsider(self) -> None:
-        """Ranks the goals that agree with what has been done again, by what the room holds."""
-        done, current = self._plan[: self._done], self._plan[self._done]
-        beliefs: dict[str, float] = {}
-        for it in self._body.remembered():
-            beliefs[it.category] = max(it.score, beliefs.get(it.category, 0.0))
-
-        def belief(subgoal: Subgoal) -> float:
-            return max(_UNSEEN_BELIEF, *(beliefs.get(name, 0.0) for name in subgoal.categories))
-
-        open_plans = [
-            it for it in self._plans if it[1][: self._done] == done and len(it[1]) > self._done
-        ]
-        best = max(open_plans, key=lambda it: it[0] * belief(it[1][self._done]))[1]
-        if best[self._done] != current:
-            self._plans = [
-                it for it in self._plans if it[1][self._done : self._done + 1] != (current,)
-            ]
-            self._plan = best
-            raise _ChangedMindError

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from scout.core.arrays import Array
 from scout.core.geometry import Pose2D
 from scout.core.protocols import PlanRequest, SceneModel
-from scout.planning.long_term import plan_path
+from scout.core.scene import Frontier
+from scout.planning.long_term import find_frontiers, plan_path
 
 
 class LocalPlanners:
@@ -16,6 +17,9 @@ class LocalPlanners:
 
     def plan(self, request: PlanRequest) -> tuple[Pose2D, ...]:
         return plan_path(self._scene.state(request.stamp_ns).grid, request)
+
+    def frontiers(self, request: PlanRequest) -> tuple[Frontier, ...]:
+        return find_frontiers(self._scene.state(request.stamp_ns).grid, request)
 
     def manipulability(self, stamp_ns: int) -> Array:
         return self._predict(self._scene.state(stamp_ns).features)

@@ -11,6 +11,7 @@ from scout.core.errors import InputError
 from scout.core.geometry import transform_points
 from scout.core.goal import Goal, Instruction, RankedGoal
 from scout.core.grid import STEP_M
+from scout.language.parser import GoalParser
 from scout.networks.config import NetworkConfig
 from scout.rollout.truth import robot_fits, true_view
 from scout.scene.evidence import DenseView, image_statistics
@@ -34,6 +35,8 @@ def oracles_named(text: str) -> tuple[str, ...]:
 class TruePerception:
     """True masks, depth and map labels, for what is in the camera's view."""
 
+    digest = "truth"
+
     def __init__(self, world: World) -> None:
         self._world, self.config = world, NetworkConfig(scene_channels=len(CATEGORIES))
 
@@ -55,6 +58,7 @@ class TrueMasks:
 
     def __init__(self, learned: Perception, world: World) -> None:
         self._learned, self._world, self.config = learned, world, learned.config
+        self.digest = f"{learned.digest} with true masks"
 
     def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
         percept = self._learned.perceive(observation, window, previous)
@@ -74,10 +78,12 @@ def true_manipulability(features: Array) -> Array:
 
 
 class TrueLanguage:
-    def __init__(self, goal: Goal | None) -> None:
+    """The true goal. Where its objects lie is still guessed from the words."""
+
+    def __init__(self, goal: Goal | None, parser: GoalParser) -> None:
         if goal is None:
             raise InputError("the language oracle needs a goal, and this episode's is secret")
-        self._goal = goal
+        self._goal, self.vocabulary, self.whereabouts = goal, parser.vocabulary, parser.whereabouts
 
     def rank(self, instruction: Instruction) -> tuple[RankedGoal, ...]:
         return (RankedGoal(self._goal, 1.0),)

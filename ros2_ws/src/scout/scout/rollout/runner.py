@@ -5,10 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from scout.alfred.conventions import MAX_STEPS
-from scout.core.action import Observation, Progress
+from scout.core.action import Observation, Progress, TaskReport
+from scout.core.arrays import Array
+from scout.core.goal import Goal, Instruction
 from scout.language.parser import GoalParser
 from scout.planning.short_term import ManipulabilityModel
-from scout.policy.switch_policy import SwitchPolicy
+from scout.policy.body import Parts
+from scout.policy.switch_policy import Mind, SwitchPolicy
+from scout.policy.tactics import DEFAULT_TACTICS, Tactics
 from scout.robot.grid_robot import GridRobot
 from scout.rollout.agent import LocalPlanners
 from scout.rollout.oracle import TrueLanguage, TrueMasks, TruePerception, true_manipulability
@@ -28,18 +32,19 @@ class LocalRunner:
         weights: Path | None = None,
         thor: ThorSettings | None = None,
         compute: Compute = AUTOMATIC,
+        tactics: Tactics = DEFAULT_TACTICS,
     ) -> None:
         self.session = Session(max_steps, thor=thor, diagnose=True)
-        self._parser = None if "language" in oracles else GoalParser.load()
+        self.parser, self.mind, self._oracles = GoalParser.load(), Mind(tactics), oracles
+        self._predict: Callable[[Array], Array]
         if "perception" in oracles:
             self.scene = NeuralSceneModel(TruePerception(self.session.world))
-            self._planners = LocalPlanners(self.scene, true_manipulability)
+            self._predict = true_manipulability
         else:
             self.scene = NeuralSceneModel.load(threads, weights, compute)
             if "masks" in oracles:
                 self.scene.perception = TrueMasks(self.scene.perception, self.session.world)
-            planner = ManipulabilityModel.load(weights, compute)
-            self._planners = LocalPlanners(self.scene, planner.predict)
+            self._predict = ManipulabilityModel.load(weights, compute).predict
 
     def run(
         self,
@@ -51,15 +56,35 @@ class LocalRunner:
         """ALFRED's episodes are run on the best guess at the goal, however unclear the text."""
         task = self.session.load(spec)
         self.scene.reset()
+        parts = self.embodied(self.scene, on_frame)
+        report = self.execute(task.instruction, task.goal, spec, goal_only, parts, on_progress)
+        return self.session.rollout(report)
+
+    def embodied(
+        self, scene: NeuralSceneModel, on_frame: Callable[[Observation], None] = lambda _: None
+    ) -> Parts:
+        """A robot whose map frame is where it now stands."""
 
         def perceive(observation: Observation) -> None:
-            self.scene.update(observation)
+            scene.update(observation)
             on_frame(observation)
 
-        robot = GridRobot(self.session, perceive)
+        robot, planners = GridRobot(self.session, perceive), LocalPlanners(scene, self._predict)
         robot.reset()
-        parser = self._parser or TrueLanguage(task.goal)
-        policy = SwitchPolicy(robot, self.scene, self._planners, self._planners, parser)
-        instruction = replace(task.instruction, steps=()) if goal_only else task.instruction
-        report = policy.execute(instruction, best_guess=bool(spec.split), on_progress=on_progress)
-        return self.session.rollout(report)
+        return Parts(robot, scene, planners, planners)
+
+    def execute(
+        self,
+        instruction: Instruction,
+        goal: Goal | None,
+        spec: TaskSpec,
+        goal_only: bool,
+        parts: Parts,
+        on_progress: Callable[[Progress], None] = lambda _: None,
+    ) -> TaskReport:
+        parser = TrueLanguage(goal, self.parser) if "language" in self._oracles else self.parser
+        return SwitchPolicy(*parts, parser, self.mind).execute(
+            replace(instruction, steps=()) if goal_only else instruction,
+            best_guess=bool(spec.split),
+            on_progress=on_progress,
+        )

@@ -1,18 +1,18 @@
 """One attempt at a task, in either world, under ALFRED's limits."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from scout.alfred.conditions import goal_conditions
 from scout.alfred.conventions import MAX_FAILURES, MAX_STEPS
 from scout.alfred.metrics import EpisodeScore
-from scout.core.action import Action, TaskReport
+from scout.core.action import Action, Result, TaskReport
 from scout.core.arrays import Bytes, Mask
 from scout.core.errors import InputError
 from scout.core.geometry import Camera
-from scout.core.grid import MOTIONS
+from scout.core.grid import MOTIONS, START_TILT_RAD
 from scout.rollout.tasks import Task, TaskSpec, load_task
 from scout.worlds.rules import RefusalError
 from scout.worlds.simulator import ALFRED_CAMERA, Simulator
@@ -41,6 +41,12 @@ class Rollout:
     @property
     def actions(self) -> tuple[str, ...]:
         return self.trace.actions
+
+    @property
+    def done(self) -> bool:
+        """By the agent's word, and by the scorer's for a task that it has conditions for."""
+        scored = self.score.success or not self.score.conditions
+        return scored and self.report.result is Result.SUCCEEDED
 
 
 class Session:
@@ -87,6 +93,12 @@ class Session:
             needs = goal.object_target, goal.mrecep_target, goal.parent_target, goal.toggle_target
             self._not_found = [name for name in needs if name]
         self._note_what_is_found()
+
+    def restart(self, level: bool = False) -> None:
+        """Gives the limits afresh. With `level`, the camera tilts as at an episode's start."""
+        self.actions, self.targets, self.refusals = [], [], []
+        if level:
+            self.simulator.teleport(replace(self.simulator.viewpoint, tilt_rad=START_TILT_RAD))
 
     def lift_the_list(self) -> None:
         """Until the next start, the body goes wherever it fits, as in Unity. Not for agents."""

@@ -5,15 +5,20 @@ from functools import lru_cache
 from pathlib import Path
 
 from scout.alfred.episodes import TEST_SPLITS, Episode, load_free_cells, load_split
+from scout.core.categories import LAMPS
 from scout.core.errors import InputError
-from scout.core.goal import Goal, Instruction
+from scout.core.goal import Goal, Instruction, Subgoal, TaskType
 from scout.core.grid import STEP_M
 from scout.language.parser import GoalParser
+from scout.language.slots import FURNITURE, OBJECTS
+from scout.policy.repertoire import Repertoire
 from scout.worlds.generated.tasks import generate_task, scenario_for
 from scout.worlds.ithor import episode_scenario
 from scout.worlds.own_room import scenario_in
 from scout.worlds.room import Scenario
 from scout.worlds.thor.world import ThorScene
+
+_ANY_ITEM, _ANY_PLACE = "CreditCard", "Drawer"
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class TaskSpec:
     split: str = ""
     episode: int = 0
     room: Path | None = None
+    tasks: Path | None = None  # the user's own, which `text` may be one of
 
 
 @dataclass(frozen=True)
@@ -57,13 +63,34 @@ def load_task(spec: TaskSpec, for_thor: bool = False) -> Task:
         raise InputError(f"the seed must be 0 or more, not {spec.seed}")
     if spec.text:
         instruction = Instruction(spec.text)
-        goal = GoalParser.load().understand(instruction)[0].goal
+        goal, plan = understood(instruction, spec.tasks)
         if spec.room:
             scenario = scenario_in(spec.room, goal, spec.seed)
             return Task(f"{spec.room.stem}/{spec.seed}", scenario, instruction, goal)
-        return Task(f"generated/{spec.seed}", scenario_for(goal, spec.seed), instruction, goal)
+        scenario = scenario_for(goal or _goal_with_the_things_of(plan), spec.seed)
+        return Task(f"generated/{spec.seed}", scenario, instruction, goal)
     made = generate_task(spec.seed)
     return Task(f"generated/{spec.seed}", made.scenario, made.instruction, made.goal)
+
+
+def understood(
+    instruction: Instruction, tasks: Path | None = None
+) -> tuple[Goal | None, tuple[Subgoal, ...]]:
+    """One of ALFRED's goals, or else the subgoals of a task that the scorer doesn't know."""
+    parser = GoalParser.load()
+    if plan := Repertoire(tasks).plan_for(instruction, parser.vocabulary):
+        return None, plan
+    return parser.understand(instruction)[0].goal, ()
+
+
+def _goal_with_the_things_of(plan: tuple[Subgoal, ...]) -> Goal:
+    """So that a room is generated that has them."""
+    named = [it.categories[0] for it in plan if it.categories]
+    item = next((it for it in named if it in OBJECTS), _ANY_ITEM)
+    if lamp := next((it for it in named if it in LAMPS), None):
+        return Goal(TaskType.LOOK_IN_LIGHT, item, toggle_target=lamp)
+    place = next((it for it in named if it in FURNITURE), _ANY_PLACE)
+    return Goal(TaskType.PICK_AND_PLACE, item, place)
 
 
 def load_episode(spec: TaskSpec) -> Episode:

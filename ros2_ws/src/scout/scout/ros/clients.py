@@ -11,7 +11,7 @@ from scout.core.action import Action, Outcome
 from scout.core.arrays import Array
 from scout.core.geometry import Pose2D
 from scout.core.protocols import PlanRequest
-from scout.core.scene import Detection, SceneState
+from scout.core.scene import Detection, Frontier, SceneState
 from scout.ros import endpoints
 from scout.ros.calls import ActionCall, ServiceCall
 from scout.ros.convert import actions, geometry, scene
@@ -88,14 +88,21 @@ class LongTermClient:
         self._plan_path = ServiceCall(link, endpoints.PLAN_PATH, timeout_s, query=True)
 
     def plan(self, request: PlanRequest) -> tuple[Pose2D, ...]:
+        return geometry.path_from_msg(self._ask(scene.plan_request_to_msg(request)).path)
+
+    def frontiers(self, request: PlanRequest) -> tuple[Frontier, ...]:
         message = scene.plan_request_to_msg(request)
+        message.list_frontiers = True
+        return tuple(map(scene.frontier_from_msg, self._ask(message).frontiers))
+
+    def _ask(self, message: Any) -> Any:
         deadline = time.monotonic() + self._timeout_s
         # The request can overtake the map that it names.
         while (reply := self._plan_path(message)).code == reply.WRONG_FRAME:
             if time.monotonic() > deadline:
                 raise PeerError(f"waited {self._timeout_s:g} s for the planner to get the map")
             self._link.spin_once(_RETRY_S)
-        return geometry.path_from_msg(reply.path)
+        return reply
 
 
 class ShortTermClient:

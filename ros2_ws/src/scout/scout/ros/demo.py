@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from pathlib import Path
 
-from scout.core.action import Progress, Result
+from scout.core.action import Progress
 from scout.rollout.tasks import TaskSpec
 from scout.rollout.video import TaskVideo
 from scout.ros.bags.receipts import Recording
@@ -51,9 +51,11 @@ def present_task(
         bag.wait_for(client.latest_stamp_ns(), or_later=True)
 
     score, report = rollout.score, rollout.report
-    done = score.success and report.result is Result.SUCCEEDED
+    done = rollout.done
     _say(f"Agent: {report.result}: {report.message}")
-    _say(f"Scorer: {score.conditions_met} of {score.conditions} conditions in {score.steps} steps")
+    if score.conditions:
+        met = f"{score.conditions_met} of {score.conditions} conditions"
+        _say(f"Scorer: {met} in {score.steps} steps")
     if video:
         _say(f"Video: {video}")
     _say("Task done" if done else "Task failed")

@@ -73,6 +73,9 @@ FEATURES = Topic("features", msg.SceneFeatures, qos.STATE)
 QUERIED_MASK = Topic("queried_mask", Image, qos.STATE)
 QUERY_MASK = Endpoint("query_mask", srv.QueryMask)
 RESET = Endpoint("reset", srv.Reset)
+WHERE_IS = Endpoint("where_is", srv.WhereIs)
+SAVE_MAP = Endpoint("save_map", srv.SaveMap)
+LOAD_MAP = Endpoint("load_map", srv.LoadMap)
 
 # long_term_planner
 PATH = Topic("path", Path, qos.STATE)

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from rclpy.action import ActionServer, CancelResponse
+from rclpy.clock import Clock
 from rclpy.task import Future
 from scout_interfaces import msg
 from scout_interfaces.action import ExecuteTask
@@ -100,13 +101,26 @@ class Jobs:
         handle.execute(job.result)
 
 
+class _InRealTime:
+    """A node, as its action servers see it: a jump of ROS's clock mustn't expire their results."""
+
+    def __init__(self, node: Any) -> None:
+        self._node, self._clock = node, Clock()
+
+    def get_clock(self) -> Any:
+        return self._clock
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._node, name)
+
+
 @contextmanager
 def serving(link: Link, actions: Sequence[Endpoint], keep_results_s: int = 60) -> Iterator[Jobs]:
     """Jobs that are unfinished when the block ends are told so."""
     jobs = Jobs(link)
     for action in actions:
         ActionServer(
-            link.node,
+            _InRealTime(link.node),
             action.type,
             action.name,
             lambda _: None,

@@ -1,6 +1,9 @@
 """One request to a running graph. Each gives whether it worked, and the graph's own words."""
 
 import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 from scout.core.goal import Instruction
 from scout.ros import endpoints
@@ -25,6 +28,20 @@ def send_word(namespace: str, word: str) -> tuple[bool, str]:
     return reply.success, reply.message
 
 
+def ask_where(namespace: str, text: str) -> tuple[bool, str]:
+    with _link(namespace) as link:
+        call = ServiceCall(link, endpoints.WHERE_IS, _TIMEOUT_S, query=True)
+        reply = call(endpoints.WHERE_IS.type.Request(text=text))
+    return reply.code == reply.OK, reply.message
+
+
+def send_map(service: endpoints.Endpoint, namespace: str, path: str) -> tuple[bool, str]:
+    with _link(namespace) as link:
+        request = service.type.Request(path=str(Path(path).absolute()))
+        reply = ServiceCall(link, service, _TIMEOUT_S)(request)
+    return reply.success, reply.message
+
+
 def send_task(namespace: str, text: str) -> tuple[bool, str]:
     """Ctrl-C cancels the task."""
     with _link(namespace) as link:
@@ -34,6 +51,14 @@ def send_task(namespace: str, text: str) -> tuple[bool, str]:
         finally:
             link.flush()
     return result.code == result.SUCCEEDED, result.message
+
+
+WITH_TEXT: dict[str, Callable[[str, str], tuple[bool, str]]] = {
+    "task": send_task,
+    "where": ask_where,
+    "save-map": partial(send_map, endpoints.SAVE_MAP),
+    "load-map": partial(send_map, endpoints.LOAD_MAP),
+}
 
 
 def _link(namespace: str) -> Link:

@@ -1,10 +1,12 @@
 """Episodes through the five nodes, for evaluation."""
 
 from contextlib import ExitStack
+from dataclasses import asdict
 from pathlib import Path
 from typing import Self
 
 from scout.core.goal import Instruction
+from scout.policy.tactics import DEFAULT_TACTICS, Tactics
 from scout.rollout.session import Rollout
 from scout.rollout.tasks import TaskSpec
 from scout.ros import table
@@ -25,11 +27,14 @@ class RosRunner:
         thor: ThorSettings | None = None,
         graph: table.Graph | None = None,
         compute: Compute = AUTOMATIC,
+        tactics: Tactics = DEFAULT_TACTICS,
     ) -> None:
         self._params_file, self._thor = params_file, thor
         self._graph = table.computing(
             graph or table.simulation(world_values(thor)), compute.backend, compute.precision
         )
+        if tactics != DEFAULT_TACTICS:  # else the parameter file has its say
+            self._graph["switch_policy"] = {k: str(it or "") for k, it in asdict(tactics).items()}
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:

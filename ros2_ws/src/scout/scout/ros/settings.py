@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field, create_model
 
 from scout.alfred.conventions import MAX_STEPS
 from scout.core.settings import Settings
+from scout.policy.tactics import DEFAULT_TACTICS, Explore, Policy, Tactics
 from scout.robot.settings import RobotSettings
 from scout.ros import table
 from scout.runtime.compute import Backend, Compute, Precision
@@ -54,9 +55,28 @@ class SceneModelSettings(NetworkSettings):
 
 
 class SwitchPolicySettings(ManagedSettings):
+    model_config = NetworkSettings.model_config
+
+    explore: Explore = Field(
+        default=DEFAULT_TACTICS.explore, description=f"One of {', '.join(Explore)}."
+    )
+    policy: Policy = Field(
+        default=DEFAULT_TACTICS.policy, description=f"One of {', '.join(Policy)}."
+    )
+    reasoner: str = Field(
+        default="", description="The reasoner's weights. Empty is the shipped ones."
+    )
+    tasks: str = Field(default="", description="A Python file of your own skills and tasks.")
     peer_timeout_s: float = Field(
         default=30.0, ge=0.001, le=1e6, description="How long another node may be silent in a task."
     )
+
+    @property
+    def tactics(self) -> Tactics:
+        reasoner, tasks = (
+            Path(it).expanduser() if it else None for it in (self.reasoner, self.tasks)
+        )
+        return Tactics(Explore(self.explore), Policy(self.policy), reasoner, tasks)
 
 
 class MockRobotSettings(ManagedSettings):

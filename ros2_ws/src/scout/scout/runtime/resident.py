@@ -24,6 +24,10 @@ def beside(array: Resident, other: Resident) -> Resident:
     return other.new_tensor(array) if moves else array
 
 
+def on_host(array: Resident) -> Resident:
+    return array if isinstance(array, np.ndarray) else array.cpu().numpy()
+
+
 def padded(array: Resident, padding: Sequence[tuple[int, int]]) -> Resident:
     """As `np.pad`, with zeros."""
     if isinstance(array, np.ndarray):

@@ -14,7 +14,8 @@ from scout.core.geometry import Pose2D
 from scout.core.scene import RememberedObject
 from scout.networks.config import NetworkConfig
 from scout.runtime.resident import beside
-from scout.scene.instances import Sighting
+from scout.scene.instances import POSSIBLE
+from scout.scene.memory.sightings import Sightings
 from scout.scene.percept import Percept
 from scout.scene.window import Window
 
@@ -26,7 +27,7 @@ _AROUND_M = 0.4  # how far off a sighting's position may be
 def without_departed(
     percept: Percept,
     missed: Sequence[RememberedObject],
-    sightings: Sequence[Sighting],
+    sightings: Sightings,
     window: Window,
     config: NetworkConfig,
 ) -> Percept:
@@ -44,8 +45,10 @@ def without_departed(
     )
 
 
-def _has_gone(missed: RememberedObject, sightings: Sequence[Sighting], pose: Pose2D) -> bool:
-    alike = (it.position for it in sightings if it.category == missed.category)
+def _has_gone(missed: RememberedObject, sightings: Sightings, pose: Pose2D) -> bool:
+    alike = sightings.positions[
+        sightings.probabilities[:, CATEGORY_INDEX[missed.category]] > POSSIBLE
+    ]
     return (
         missed.category in PICKUPABLE
         and missed.score > _BELIEVED

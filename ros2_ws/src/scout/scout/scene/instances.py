@@ -1,50 +1,24 @@
-"""Turns a frame's objects into sightings for the memory, and answers mask queries."""
+"""Answers mask queries from a frame's objects."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from scipy.special import softmax
 
 from scout.core.arrays import Array, Mask
-from scout.core.categories import CATEGORIES, CATEGORY_INDEX, CHANGED, FIRST_OBJECT, HELD, SMALL
+from scout.core.categories import CATEGORY_INDEX, CHANGED, FIRST_OBJECT, HELD, SMALL
 from scout.core.geometry import Camera, Point, transform_points
 from scout.core.scene import Detection
 from scout.scene.evidence import DenseView
 from scout.scene.outlines import Shares, enlarged
 from scout.scene.percept import Percept
 
-_MIN_PIXELS = 3
+MIN_PIXELS = 3
 _LEAST_HELD_PIXELS = 12
-_POSSIBLE = 0.12  # a category this likely for an instance is worth a closer look
+POSSIBLE = 0.12  # a category this likely for an instance is worth a closer look
 _CONCEIVABLE = 0.01  # a query's best answer is given at this, so that the caller can judge
 _OUTLINED_PIXELS = 600  # a larger mask gains nothing from a finer outline
-
-
-@dataclass(frozen=True, eq=False)
-class Sighting:
-    category: str
-    position: Array  # in the map frame
-    radius_m: float
-    probability: float
-    size: float  # from 0 for a speck, to 1 for as many pixels as the category usually has
-
-
-def sightings(percept: Percept) -> list[Sighting]:
-    """Every instance in the frame, once for each category that it may be."""
-    objects, found = percept.objects, []
-    probabilities = objects.probabilities[:, : len(CATEGORIES)]
-    likely = (probabilities > _POSSIBLE) & (objects.areas >= _MIN_PIXELS)[:, None]
-    likely[:, :FIRST_OBJECT] = False
-    for row in np.flatnonzero(likely.any(1)):
-        indices = np.flatnonzero(objects.numbers == row + 1)
-        position, radius_m = _locate(percept.view, indices[:: len(indices) // 24 + 1])
-        share = len(indices) / objects.numbers.size
-        for index in np.flatnonzero(likely[row]):
-            name, probability = CATEGORIES[index], float(probabilities[row, index])
-            found.append(Sighting(name, position, radius_m, probability, _size(name, share)))
-    return found
 
 
 def detections(
@@ -55,11 +29,11 @@ def detections(
     each = objects.probabilities[:, list(categories.values())]
     scores, found = each.sum(-1), []
     best = scores.max(initial=0)
-    for row in np.flatnonzero(scores >= max(min(_POSSIBLE, best), 0.3 * best, _CONCEIVABLE)):
+    for row in np.flatnonzero(scores >= max(min(POSSIBLE, best), 0.3 * best, _CONCEIVABLE)):
         indices = np.flatnonzero(objects.numbers == row + 1)
         outlines = percept.outlines if len(indices) < _OUTLINED_PIXELS else None
         name, mask = names[each[row].argmax()], _mask(view, indices, camera, outlines)
-        merit = scores[row] * _size(name, len(indices) / objects.numbers.size)
+        merit = scores[row] * min(1.0, len(indices) / objects.numbers.size / usual_share(name))
         found.append((merit, _detection(view, indices, name, float(scores[row]), mask)))
     return tuple(it for _, it in sorted(found, key=lambda it: -it[0]))
 
@@ -95,7 +69,7 @@ def changes(
 def _detection(
     view: DenseView, indices: Array, category: str, score: float, mask: Mask
 ) -> Detection:
-    position = Point(*_locate(view, indices)[0].tolist())
+    position = Point(*locate(view, indices)[0].tolist())
     return Detection(category, mask, position, score, float(view.reach.flat[indices].mean()))
 
 
@@ -106,19 +80,19 @@ def _mask(view: DenseView, indices: Array, camera: Camera, shares: Shares | None
     return mask if shares is None or mask.any() else _mask(view, indices, camera)
 
 
-def _size(category: str, share: float) -> float:
-    """By its share of the image. A patch much smaller than usual is more likely a speck."""
-    return min(1.0, share / (0.002 if category in SMALL else 0.02))
+def usual_share(category: str) -> float:
+    """Of the image. A patch much smaller than usual is more likely a speck."""
+    return 0.002 if category in SMALL else 0.02
 
 
 def _instances(mask: Mask) -> Iterator[Array]:
     """The flat pixel indices of each connected region."""
     _, regions, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=4)
-    for region in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= _MIN_PIXELS) + 1:
+    for region in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= MIN_PIXELS) + 1:
         yield np.flatnonzero(regions == region)
 
 
-def _locate(view: DenseView, indices: Array) -> tuple[Array, float]:
+def locate(view: DenseView, indices: Array) -> tuple[Array, float]:
     """The middle of some pixels in the map frame, and how far they spread around it."""
     points = view.points.reshape(-1, 3)[indices]
     ordered = np.sort(points, axis=0)

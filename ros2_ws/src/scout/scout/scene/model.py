@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scout.core.action import Observation
+from scout.core.arrays import Mask
 from scout.core.categories import CHANGED, HELD
 from scout.core.change import changed_blocks
 from scout.core.errors import InputError
@@ -11,8 +12,10 @@ from scout.core.scene import Detection, SceneState
 from scout.runtime.compute import AUTOMATIC, Compute
 from scout.runtime.weights import Weights
 from scout.scene.departures import without_departed
-from scout.scene.instances import changes, detections, held_object, sightings
-from scout.scene.memory import ObjectMemory
+from scout.scene.instances import changes, detections, held_object
+from scout.scene.map_file import read_map, write_map
+from scout.scene.memory.bank import MemoryBank
+from scout.scene.memory.sightings import sightings_in
 from scout.scene.percept import Percept, Perception
 from scout.scene.perception import NeuralPerception
 from scout.scene.semantic_map import SemanticMap
@@ -31,20 +34,30 @@ class NeuralSceneModel:
         return cls(NeuralPerception(Weights.load(weights), threads, compute))
 
     def reset(self) -> None:
-        config = self.perception.config
-        self._map = SemanticMap(config.cell_m, config.state_channels)
-        self._memory = ObjectMemory()
+        self._map, self._memory = self._blank()
         self._state: SceneState | None = None
         self._frames: list[tuple[Observation, Percept]] = []  # the last two
+
+    def save_map(self, path: Path) -> None:
+        if self._state is None:
+            raise InputError("there is no map to save until a frame has come")
+        write_map(path, self._map, self._memory, self.perception.digest)
+
+    def load_map(self, path: Path) -> None:
+        """In place of the map so far, which a bad file leaves alone. The next frame shows it."""
+        blank = self._blank()
+        read_map(path, *blank, self.perception.digest)
+        self._map, self._memory = blank
 
     def update(self, observation: Observation) -> None:
         window = Window(self.perception.config, observation.camera, observation.viewpoint)
         percept = self.perception.perceive(observation, window, self._map.features(window))
-        missed = self._memory.update(seen := sightings(percept), percept.view)
+        self._frames = [*self._frames[-1:], (observation, percept)]
+        missed = self._memory.update(seen := sightings_in(percept), percept.view, self._changes)
         if self.perception.config.tallies:
             percept = without_departed(percept, missed, seen, window, self.perception.config)
+            self._frames[-1] = observation, percept
         self._map.write(window, percept)
-        self._frames = [*self._frames[-1:], (observation, percept)]
         self._state = SceneState(
             observation.stamp_ns, self._map.grid(), self._memory.objects(), percept.planner_features
         )
@@ -56,11 +69,10 @@ class NeuralSceneModel:
 
     def query_mask(self, stamp_ns: int, categories: Sequence[str]) -> tuple[Detection, ...]:
         self.state(stamp_ns)
-        (before, earlier), (latest, percept) = self._frames[0], self._frames[-1]
+        (_, earlier), (latest, percept) = self._frames[0], self._frames[-1]
         if list(categories) == [CHANGED]:
-            if (before.viewpoint, before.camera) != (latest.viewpoint, latest.camera):
+            if (changed := self._changes()) is None:
                 return ()
-            changed = changed_blocks(before.rgb, latest.rgb)
             return changes(earlier.view, percept.view, changed, latest.camera)
         known = self.perception.config.categories
         if unknown := [name for name in categories if name not in known]:
@@ -71,6 +83,22 @@ class NeuralSceneModel:
         return detections(percept, asked, latest.camera) if asked else ()
 
     @property
+    def stamp_ns(self) -> int:
+        """Of the latest frame."""
+        return self._frames[-1][0].stamp_ns
+
+    @property
     def percept(self) -> Percept:
         """Of the latest frame."""
         return self._frames[-1][1]
+
+    def _blank(self) -> tuple[SemanticMap, MemoryBank]:
+        config = self.perception.config
+        channels = config.object_channels if config.object_queries else 0
+        return SemanticMap(config.cell_m, config.state_channels), MemoryBank(channels)
+
+    def _changes(self) -> Mask | None:
+        """Between the last two frames, unless the camera has moved."""
+        before, latest = self._frames[0][0], self._frames[-1][0]
+        still = (before.viewpoint, before.camera) == (latest.viewpoint, latest.camera)
+        return changed_blocks(before.rgb, latest.rgb) if still else None

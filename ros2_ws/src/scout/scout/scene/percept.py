@@ -27,5 +27,9 @@ class Percept:
 class Perception(Protocol):
     config: NetworkConfig
 
+    @property
+    def digest(self) -> str:
+        """Tells apart models whose features mean different things."""
+
     def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
         """`previous` holds the features that the window's cells had before this frame."""

@@ -1,6 +1,6 @@
 """Learned perception: runs the engines on a frame."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import cv2
 import numpy as np
@@ -20,11 +20,16 @@ from scout.scene.window import Window
 class NeuralPerception:
     def __init__(self, weights: Weights, threads: int = 1, compute: Compute = AUTOMATIC) -> None:
         self.config = config = weights.config
+        self._weights = weights
         load = partial(load_engine, weights, threads=threads, compute=compute)
         self.engines = ImageEngines(weights, threads, compute)
         self.map_engine = load("map", resident=("features",))
         self.recall_engine = load("recall") if config.recall and config.scene_queries else None
         self._encoder = config.planner_backbone and load("planner_encoder")
+
+    @cached_property
+    def digest(self) -> str:
+        return self._weights.digest()
 
     def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
         size, labels = self.config.image_size, self.config.label_size

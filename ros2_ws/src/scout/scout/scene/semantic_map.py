@@ -1,12 +1,14 @@
 """The map's cells, in arrays that grow with the explored area."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from scout.core.arrays import Array
 from scout.core.categories import FIRST_OBJECT
 from scout.core.grid import STEP_M
 from scout.core.scene import NEVER_SEEN_DM, SemanticGrid
-from scout.runtime.resident import beside, padded
+from scout.runtime.resident import beside, on_host, padded
 from scout.scene.percept import Percept
 from scout.scene.window import Window
 
@@ -15,7 +17,7 @@ _SPARE_CELLS = 16
 
 class SemanticMap:
     def __init__(self, cell_m: float, channels: int) -> None:
-        self._cell_m = cell_m
+        self.cell_m = cell_m
         self._corner = np.zeros(2, int)  # the x and y index of the arrays' first cell
         self._features = np.zeros((0, 0, channels), np.float32)
         self._layers = np.zeros((0, 0, 4), np.uint8)  # as in SemanticGrid, with the last inverted
@@ -52,16 +54,36 @@ class SemanticMap:
 
     def grid(self) -> SemanticGrid:
         """On the planners' lattice, whatever the size of the network's cells."""
-        low, high = np.rint(self._explored * self._cell_m / STEP_M).astype(int)
+        low, high = np.rint(self._explored * self.cell_m / STEP_M).astype(int)
         steps = (np.arange(low[axis], high[axis] + 1) for axis in (0, 1))
         columns, rows = (
-            np.clip(np.rint(it * STEP_M / self._cell_m), *ends).astype(int) - corner
+            np.clip(np.rint(it * STEP_M / self.cell_m), *ends).astype(int) - corner
             for it, ends, corner in zip(steps, self._explored.T, self._corner, strict=True)
         )
         crop = self._layers.take(rows, 0).take(columns, 1)
         fits, category, confidence, closeness = crop.transpose(2, 0, 1).copy()
         first_column, first_row = low.tolist()
         return SemanticGrid(STEP_M, first_column, first_row, fits, category, confidence, ~closeness)
+
+    def arrays(self) -> dict[str, Array]:
+        return {
+            "corner": self._corner,
+            "explored": self._explored,
+            "layers": self._layers,
+            "features": on_host(self._features),
+        }
+
+    def restore(self, arrays: Mapping[str, Array]) -> None:
+        """Into an empty map. Without features, each cell starts afresh when it is next seen."""
+        rows, columns, _ = arrays["layers"].shape
+        self._corner = arrays["corner"].reshape(2).astype(int)
+        self._explored = arrays["explored"].reshape(2, 2).astype(int)
+        self._layers = arrays["layers"].reshape(rows, columns, 4).astype(np.uint8)
+        self._features = np.zeros((rows, columns, self._features.shape[-1]), np.float32)
+        self._features[:] = arrays.get("features", 0)
+        within = self._explored - self._corner
+        if (within < 0).any() or (within >= (columns, rows)).any() or (within[0] > within[1]).any():
+            raise ValueError("its explored area lies outside its cells")
 
     def _indices(self, cells: Array) -> tuple[Array, Array]:
         """Rows and columns of (..., 2) cells, after making room for them."""

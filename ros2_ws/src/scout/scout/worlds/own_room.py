@@ -48,11 +48,12 @@ class OwnRoom:
     start: Pose2D | None
 
 
-def scenario_in(path: Path, goal: Goal, seed: int) -> Scenario:
+def scenario_in(path: Path, goal: Goal | None, seed: int) -> Scenario:
     """The room as it was saved. The seed picks the robot's start, unless the file gives one."""
     own = load_own_room(path)
-    with reading(path):
-        _check_holds(own.room.fixtures + own.movables, goal)
+    if goal:
+        with reading(path):
+            _check_holds(own.room.fixtures + own.movables, goal)
     rng = Random(f"start {seed}")
     pose = own.start or lattice_pose(*rng.choice(sorted(own.room.free_cells)), rng.randrange(4))
     return Scenario(own.room, own.movables, Viewpoint(pose, START_TILT_RAD, CAMERA_HEIGHT_M))

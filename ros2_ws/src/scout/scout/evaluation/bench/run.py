@@ -51,11 +51,12 @@ def benchmark(
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         found, small, large = _apart(partial(time_features, spec, frames, threads, compute, folder))
+        # The two timings of a ratio are taken as close together as they can be.
+        for baseline in (steps.time_paper, steps.time_eager) if baselines else ():
+            found.add(_apart(partial(baseline, small, threads)))
         found.add(
             _apart(partial(steps.time_shipped, small, large, threads, compute, time.monotonic()))
         )
-        for baseline in (steps.time_eager, steps.time_paper) if baselines else ():
-            found.add(_apart(partial(baseline, small, threads)))
         if time_ros:
             found.add(time_ros(small, large, threads, compute))
         if commands:
@@ -75,6 +76,7 @@ def benchmark(
         "room": small.room,
         "frames": frames,
         **ratios,
+        "mean_speedup_vs_paper": _mean_speedup(found) if baselines else None,
         "speedup_vs_eager": _networks_speedup(found) if baselines else None,
         "ros_p99_ms": timings["ros_30_hz"].p99_ms if time_ros else None,
         **found.figures,
@@ -83,6 +85,11 @@ def benchmark(
         ),
         "timings": {name: asdict(it) for name, it in timings.items()},
     }
+
+
+def _mean_speedup(found: Findings) -> float:
+    """A median leaves out the steps at which the robot chooses where to explore."""
+    return round(found.timings["agent_step_paper"].mean_ms / found.timings["agent_step"].mean_ms, 2)
 
 
 def _networks_speedup(found: Findings) -> float:

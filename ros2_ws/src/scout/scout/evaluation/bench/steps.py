@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -11,11 +12,15 @@ import numpy as np
 from scout.core.action import Observation
 from scout.core.arrays import Array
 from scout.core.geometry import Point, Pose2D
+from scout.core.goal import Quest
 from scout.core.protocols import PlanRequest
 from scout.evaluation.bench.footage import Footage
 from scout.evaluation.bench.timings import WARM_UP, Findings, Stopwatch, Timing, peak_mb
-from scout.planning.long_term import plan_path
+from scout.planning.long_term import find_frontiers, plan_path
+from scout.planning.reasoner import Reasoner
 from scout.planning.short_term import ManipulabilityModel
+from scout.planning.survey import Survey, goal_of
+from scout.policy.finder import STEPS_A_LEG
 from scout.runtime.compute import Backend, Compute
 from scout.runtime.engine import Engine, load_engine
 from scout.runtime.weights import Weights
@@ -24,7 +29,7 @@ from scout.scene.perception import NeuralPerception
 
 STANCE_M = (0.4, 1.2)
 _LARGE_SIDE_M, _LARGE_AREAS = 25.0, 10
-_FRAMES_A_COPY = 16
+_FRAMES_A_COPY, _FRAMES_A_TURN, _RECENT_POSES = 16, 10, 8
 _EAGER_FRAMES, _PAPER_FRAMES = 30, 5
 
 
@@ -52,15 +57,24 @@ class _Agent:
             perception.recall_engine = _TimedEngine(recall, "recall_network", watch)
         self.scene = NeuralSceneModel(perception)
         self._short_term = ManipulabilityModel(load_engine(weights, "short_term", compute=compute))
+        self._reasoner = Reasoner.load()
 
-    def walk(self, footage: Footage, suffix: str = "", warm_up: int = WARM_UP) -> None:
-        poses = tuple(it.pose for it in footage.viewpoints)
-        target = Point(poses[0].x, poses[0].y, 0.9)
-        with self.watch.case(suffix, warm_up):
-            for index, frame in enumerate(footage):
-                request = PlanRequest(index, poses[index], target, *STANCE_M, poses[: index + 1])
-                with self.watch.timing("agent_step"):
-                    self._step(frame, footage.wanted, request)
+    def step(self, footage: Footage, index: int, explores: bool) -> None:
+        frame, poses = footage[index], tuple(it.pose for it in footage.viewpoints[: index + 1])
+        request = PlanRequest(
+            index, poses[-1], Point(poses[0].x, poses[0].y, 0.9), *STANCE_M, poses
+        )
+        with self.watch.timing("agent_step"):
+            self._step(frame, footage.wanted, request)
+            if explores and index % STEPS_A_LEG == 0:
+                with self.watch.timing("exploration_choice"):
+                    self._choose(footage.wanted, replace(request, avoided=poses[-_RECENT_POSES:]))
+
+    def _choose(self, wanted: str, request: PlanRequest) -> None:
+        state = self.scene.state(request.stamp_ns)
+        survey = Survey.of(state.objects, find_frontiers(state.grid, request), request.start)
+        if rows := len(survey.positions):
+            self._reasoner.probabilities(survey, goal_of(Quest((wanted,))), np.zeros(rows))
 
     def _step(self, frame: Observation, wanted: str, request: PlanRequest) -> None:
         with self.watch.timing("scene_update"):
@@ -74,37 +88,45 @@ class _Agent:
             plan_path(state.grid, request)
 
 
+def _walk(
+    agents: Mapping[str, _Agent], footage: Footage, warm_up: int = WARM_UP, explores: bool = True
+) -> Findings:
+    """By their cases' suffixes. They take turns, so that a drift in speed falls on all alike."""
+    findings = Findings()
+    with ExitStack() as stack:
+        for suffix, agent in agents.items():
+            stack.enter_context(agent.watch.case(suffix, warm_up))
+        for first, agent in product(range(0, len(footage), _FRAMES_A_TURN), agents.values()):
+            for index in range(len(footage))[first : first + _FRAMES_A_TURN]:
+                agent.step(footage, index, explores)
+    for agent in agents.values():
+        findings.add(agent.watch.findings)
+    return findings
+
+
 def time_shipped(
     small: Footage, large: Footage, threads: int, compute: Compute, launched_s: float
 ) -> Findings:
     """In a new process, which was asked for at `launched_s` on the monotonic clock."""
     agent = _Agent(Weights.load(), threads, compute)
-    findings, scene = agent.watch.findings, agent.scene
-    agent.walk(small.first(1), warm_up=0)
+    agent.step(small, 0, explores=True)
     start = Timing.of([time.monotonic() - launched_s], peak_mb())
-
-    def note_map(name: str) -> int:
-        state = scene.state(len(small) - 1)
+    agent.scene.reset()
+    _walk({"_1080p": agent}, large, explores=False)
+    in_a_home = _Agent(Weights.load(), threads, compute)
+    _fill(in_a_home.scene, small)
+    agent.scene.reset()
+    findings = _walk({"": agent, "_large_map": in_a_home}, small)
+    for name, it in (("map", agent), ("large_map", in_a_home)):
+        state = it.scene.state(len(small) - 1)
         findings.figures[name] = {"cells": state.grid.fits.shape, "objects": len(state.objects)}
-        return state.grid.fits.size
-
-    scene.reset()
-    agent.walk(small)
-    cells = note_map("map")
-    scene.reset()
-    _fill(scene, small, math.sqrt(_LARGE_AREAS * cells))
-    agent.walk(small, "_large_map")
-    note_map("large_map")
-    scene.reset()
-    agent.walk(large, "_1080p")
     findings.timings["library_start"] = start
     return findings
 
 
 def time_eager(footage: Footage, threads: int) -> Findings:
     agent = _Agent(Weights.load(), threads, Compute(Backend.TORCH_CPU))
-    agent.walk(footage.first(_EAGER_FRAMES + WARM_UP), "_eager")
-    return agent.watch.findings
+    return _walk({"_eager": agent}, footage.first(_EAGER_FRAMES + WARM_UP))
 
 
 def time_paper(footage: Footage, threads: int) -> Findings:
@@ -114,17 +136,17 @@ def time_paper(footage: Footage, threads: int) -> Findings:
 
     weights = untrained(PerceptionConfig.named("paper").network)
     agent = _Agent(weights, threads, Compute(Backend.TORCH_CPU))
-    agent.walk(footage.first(min(_PAPER_FRAMES, len(footage) - WARM_UP) + 1), "_paper", warm_up=1)
-    return agent.watch.findings
+    few = footage.first(min(_PAPER_FRAMES, len(footage) - WARM_UP) + 1)
+    return _walk({"_paper": agent}, few, warm_up=1, explores=False)
 
 
-def _fill(scene: NeuralSceneModel, footage: Footage, side_cells: float) -> None:
+def _fill(scene: NeuralSceneModel, footage: Footage) -> None:
     """Maps copies of the room side by side around it, with their objects, to fill a square."""
     frames = [footage[it] for it in range(0, len(footage), -(-len(footage) // _FRAMES_A_COPY))]
     for frame in frames:
         scene.update(frame)
     grid = scene.state(frames[-1].stamp_ns).grid
-    side = max(side_cells, _LARGE_SIDE_M / grid.cell_m)
+    side = max(1.1 * math.sqrt(_LARGE_AREAS * grid.fits.size), _LARGE_SIDE_M / grid.cell_m)
     shifts_y, shifts_x = (
         grid.cell_m * np.linspace(-1, 1, math.ceil(side / it)) * math.ceil((side - it + 1) / 2)
         for it in grid.fits.shape

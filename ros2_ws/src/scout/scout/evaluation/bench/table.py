@@ -6,6 +6,7 @@ from typing import Any
 _QUIET_PERCENT = 10
 _TARGETS = {
     "speedup_vs_paper": "50 or more",
+    "mean_speedup_vs_paper": "",
     "speedup_vs_eager": "3 or more",
     "step_speedup_vs_eager": "",
     "large_map_ratio": "1.2 or less",
@@ -31,6 +32,7 @@ _PARTS = (
     "mask_",
     "short_term_",
     "long_term_",
+    "exploration_choice_",
 )
 _SHOWN_PARTS = ("scene_update", "mask_query", "short_term_planner", "long_term_planner_to_target")
 

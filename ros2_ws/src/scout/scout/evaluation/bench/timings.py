@@ -20,11 +20,14 @@ class Timing:
     p99_ms: float
     count: int
     peak_mb: int
+    mean_ms: float
 
     @classmethod
     def of(cls, seconds: Sequence[float], peak_mb: float) -> Self:
         median, p99 = (1000 * np.percentile(seconds, (50, 99))).round(2).tolist()
-        return cls(median, p99, len(seconds), round(peak_mb))
+        return cls(
+            median, p99, len(seconds), round(peak_mb), round(1000 * float(np.mean(seconds)), 2)
+        )
 
 
 @dataclass
@@ -49,7 +52,9 @@ class Stopwatch:
         Path("/proc/self/clear_refs").write_text("5")  # starts the peak anew
         yield
         for name, seconds in self._seconds.items():
-            self.findings.timings[name + suffix] = Timing.of(seconds[warm_up:], peak_mb())
+            self.findings.timings[name + suffix] = Timing.of(
+                seconds[warm_up:] or seconds, peak_mb()
+            )
 
     @contextmanager
     def timing(self, name: str) -> Iterator[None]:

@@ -1,12 +1,16 @@
 """Maps, objects, features, detections and requests for a path."""
 
+from array import array
+from functools import lru_cache
+
 import numpy as np
 from nav_msgs.msg import OccupancyGrid
 from scout_interfaces import msg, srv
 
 from scout.core.arrays import Array
+from scout.core.geometry import Point
 from scout.core.protocols import PlanRequest
-from scout.core.scene import Detection, RememberedObject, SemanticGrid
+from scout.core.scene import Detection, Frontier, RememberedObject, SemanticGrid
 from scout.ros.convert import geometry, images
 from scout.ros.convert.arrays import from_field, to_field
 
@@ -46,24 +50,49 @@ def grid_to_occupancy(grid: SemanticGrid, stamp_ns: int) -> OccupancyGrid:
 
 
 def objects_to_msg(objects: tuple[RememberedObject, ...], stamp_ns: int) -> msg.RememberedObjects:
-    entries = [
-        msg.RememberedObject(
-            id=int(o.id),
-            category=o.category,
-            position=geometry.point_to_msg(o.position),
-            radius_m=float(o.radius_m),
-            score=float(o.score),
-        )
-        for o in objects
-    ]
+    entries = list(map(object_to_msg, objects))
     return msg.RememberedObjects(header=geometry.header(stamp_ns), objects=entries)
+
+
+@lru_cache(maxsize=2048)  # a frame changes only those in view
+def object_to_msg(it: RememberedObject) -> msg.RememberedObject:
+    return msg.RememberedObject(
+        id=int(it.id),
+        category=it.category,
+        position=geometry.point_to_msg(it.position),
+        radius_m=float(it.radius_m),
+        score=float(it.score),
+        box_low=geometry.point_to_msg(it.box[0]),
+        box_high=geometry.point_to_msg(it.box[1]),
+        alternatives=[name for name, _ in it.alternatives],
+        alternative_scores=array("d", [score for _, score in it.alternatives]),
+        parts=array("d", [value for part in it.parts for value in part]),
+    )
 
 
 def objects_from_msg(message: msg.RememberedObjects) -> tuple[RememberedObject, ...]:
     return tuple(
-        RememberedObject(o.id, o.category, geometry.point_from_msg(o.position), o.radius_m, o.score)
-        for o in message.objects
+        RememberedObject(
+            it.id,
+            it.category,
+            geometry.point_from_msg(it.position),
+            it.radius_m,
+            it.score,
+            (geometry.point_from_msg(it.box_low), geometry.point_from_msg(it.box_high)),
+            tuple(zip(it.alternatives, it.alternative_scores, strict=False)),
+            tuple(map(Point, it.parts[::3], it.parts[1::3], it.parts[2::3])),
+        )
+        for it in message.objects
     )
+
+
+def frontier_to_msg(it: Frontier) -> msg.Frontier:
+    pose = geometry.pose_to_msg(it.pose)
+    return msg.Frontier(pose=pose, cost=it.cost, cells=array("d", it.cells), unseen=it.unseen)
+
+
+def frontier_from_msg(it: msg.Frontier) -> Frontier:
+    return Frontier(geometry.pose_from_msg(it.pose), it.cost, tuple(it.cells), it.unseen)
 
 
 def features_to_msg(features: Array, stamp_ns: int) -> msg.SceneFeatures:
@@ -111,6 +140,7 @@ def plan_request_to_msg(request: PlanRequest) -> srv.PlanPath.Request:
         target=[geometry.point_to_msg(request.target)] if request.target else [],
         near_m=float(request.near_m),
         far_m=float(request.far_m),
+        shortest=request.shortest,
         **{name: list(map(geometry.pose_to_msg, getattr(request, name))) for name in _POSE_LISTS},
     )
 
@@ -122,6 +152,7 @@ def plan_request_from_msg(message: srv.PlanPath.Request) -> PlanRequest:
         geometry.point_from_msg(message.target[0]) if message.target else None,
         message.near_m,
         message.far_m,
+        shortest=message.shortest,
         **{
             name: tuple(map(geometry.pose_from_msg, getattr(message, name))) for name in _POSE_LISTS
         },

@@ -4,7 +4,7 @@ from scout_interfaces.msg import SemanticGrid
 from scout_interfaces.srv import PlanPath
 
 from scout.core.errors import InputError
-from scout.planning.long_term import plan_path
+from scout.planning.long_term import find_frontiers, plan_path
 from scout.ros import endpoints
 from scout.ros.convert import geometry, scene
 from scout.ros.lifecycle import manage
@@ -27,7 +27,11 @@ class LongTermPlannerNode:
         if self._map is None or self._map.header.stamp != request.stamp:
             return PlanPath.Response(code=PlanPath.Response.WRONG_FRAME)
         try:
-            poses = plan_path(scene.grid_from_msg(self._map), scene.plan_request_from_msg(request))
+            grid, asked = scene.grid_from_msg(self._map), scene.plan_request_from_msg(request)
+            if request.list_frontiers:
+                found = find_frontiers(grid, asked)
+                return PlanPath.Response(frontiers=list(map(scene.frontier_to_msg, found)))
+            poses = plan_path(grid, asked)
         except InputError as error:
             self._logger.warning(f"No path: {error}")
             poses = ()

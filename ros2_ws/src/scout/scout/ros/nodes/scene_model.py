@@ -1,7 +1,10 @@
 """Turns camera frames into the map, the remembered objects and masks on request."""
 
+import os
+from pathlib import Path
+
 import numpy as np
-from scout_interfaces.srv import QueryMask, Reset
+from scout_interfaces.srv import LoadMap, QueryMask, Reset, SaveMap, WhereIs
 
 from scout.core.action import Observation
 from scout.core.errors import InputError
@@ -11,6 +14,7 @@ from scout.ros.frames import subscribe_fresh_frames
 from scout.ros.lifecycle import manage
 from scout.ros.link import Link
 from scout.ros.parameters import read_settings
+from scout.scene.memory.answers import where_is
 from scout.scene.model import NeuralSceneModel
 
 
@@ -32,6 +36,9 @@ class SceneModelNode:
         subscribe_fresh_frames(link, self._receive)
         link.serve(endpoints.QUERY_MASK, self._query_mask)
         link.serve(endpoints.RESET, self._reset)
+        link.serve(endpoints.WHERE_IS, self._where_is)
+        link.serve(endpoints.SAVE_MAP, self._save_map)
+        link.serve(endpoints.LOAD_MAP, self._load_map)
         if self._frame:
             self._publish(self._frame.stamp_ns)
 
@@ -79,6 +86,43 @@ class SceneModelNode:
         if latest:
             self._update(latest)
         return Reset.Response()
+
+    def _where_is(self, request: WhereIs.Request) -> WhereIs.Response:
+        objects = self._model.state(self._frame.stamp_ns).objects if self._frame else ()
+        try:
+            answer, found = where_is(request.text, objects)
+        except InputError as error:
+            return WhereIs.Response(code=WhereIs.Response.NOT_UNDERSTOOD, message=str(error))
+        code, entries = (
+            WhereIs.Response.OK if found else WhereIs.Response.NOT_SEEN,
+            map(scene.object_to_msg, found),
+        )
+        return WhereIs.Response(code=code, message=answer, objects=list(entries))
+
+    def _save_map(self, request: SaveMap.Request) -> SaveMap.Response:
+        try:
+            self._model.save_map(path := _map_path(request.path))
+        except InputError as error:
+            return SaveMap.Response(message=str(error))
+        return SaveMap.Response(success=True, message=f"saved {path}")
+
+    def _load_map(self, request: LoadMap.Request) -> LoadMap.Response:
+        if self._frame is None:
+            return LoadMap.Response(message="wait for the first frame, which starts a new map")
+        try:
+            self._model.load_map(path := _map_path(request.path))
+        except InputError as error:
+            return LoadMap.Response(message=str(error))
+        self._since_ns = self._frame.stamp_ns
+        self._update(self._frame)
+        return LoadMap.Response(success=True, message=f"loaded {path}")
+
+
+def _map_path(text: str) -> Path:
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises for an unknown user)
+    if not path.is_absolute():
+        raise InputError(f"'{text}' is not an absolute path")
+    return path
 
 
 def run(link: Link) -> None:

@@ -9,7 +9,7 @@ from scout.core.action import Progress, TaskReport
 from scout.core.errors import InputError
 from scout.core.goal import Instruction
 from scout.language.parser import GoalParser
-from scout.policy.switch_policy import SwitchPolicy
+from scout.policy.switch_policy import Mind, SwitchPolicy
 from scout.robot.hazards import HaltError
 from scout.ros import endpoints
 from scout.ros.clients import LongTermClient, RobotClient, SceneClient, ShortTermClient
@@ -21,7 +21,9 @@ from scout.ros.parameters import read_settings
 
 
 class SwitchPolicyNode:
-    def __init__(self, link: Link, parser: GoalParser, jobs: Jobs, timeout_s: float) -> None:
+    def __init__(
+        self, link: Link, parser: GoalParser, mind: Mind, jobs: Jobs, timeout_s: float
+    ) -> None:
         self._jobs, self._logger = jobs, link.node.get_logger()
         scene = SceneClient(link, timeout_s)
         self._policy = SwitchPolicy(
@@ -30,6 +32,7 @@ class SwitchPolicyNode:
             LongTermClient(link, timeout_s),
             ShortTermClient(link, timeout_s),
             parser,
+            mind,
         )
         self._subgoal = link.publisher(endpoints.SUBGOAL)
         self._own_action = ActionClient(link.node, ExecuteTask, endpoints.EXECUTE_TASK.name)
@@ -86,12 +89,12 @@ class SwitchPolicyNode:
 def run(link: Link) -> None:
     settings = read_settings(link, "switch_policy")
 
-    def serve(link: Link, parser: GoalParser) -> None:
+    def serve(link: Link, loaded: tuple[GoalParser, Mind]) -> None:
         with serving(link, [endpoints.EXECUTE_TASK]) as jobs:
-            node = SwitchPolicyNode(link, parser, jobs, settings.peer_timeout_s)
+            node = SwitchPolicyNode(link, *loaded, jobs, settings.peer_timeout_s)
             while True:
                 job = jobs.next()
                 with link.vitals.timing(job.action.name):
                     node.perform(job)
 
-    manage(link, settings, GoalParser.load, serve)
+    manage(link, settings, lambda: (GoalParser.load(), Mind(settings.tactics)), serve)

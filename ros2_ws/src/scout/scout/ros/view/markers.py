@@ -22,6 +22,7 @@ _WHITE, _ROBOT, _FRONTIER = (255, 255, 255), (225, 50, 50), (0, 200, 255)
 _SUBGOAL = (255, 220, 60)
 _BELIEVED = 0.5
 _LABELLED_CELLS = 2
+_THINNEST_M, _FURNITURE_OPACITY = 0.03, 0.2
 _CONE_M = 1.2
 
 
@@ -46,17 +47,17 @@ def frontiers(grid: SemanticGrid) -> MarkerArray:
 
 
 def objects(remembered: Sequence[RememberedObject]) -> MarkerArray:
-    """The small things that the robot believes in. Furniture is named on the map."""
-    believed = [it for it in remembered if it.score >= _BELIEVED and it.category in SMALL]
-    colors = [CATEGORY_COLORS[CATEGORY_INDEX[it.category]] for it in believed]
-    pairs = list(zip(believed, colors, strict=True))
-    return _array(
-        objects=[_marker(Marker.SPHERE, it.position, (0.1,) * 3, color) for it, color in pairs],
-        names=[
-            _text(it.category, it.position._replace(z=it.position.z + 0.13), 0.11, color)
-            for it, color in pairs
-        ],
-    )
+    """A box for each object that the robot believes in. Furniture is named on the map."""
+    boxes, names = [], []
+    for it in (it for it in remembered if it.score >= _BELIEVED):
+        color, (low, high) = CATEGORY_COLORS[CATEGORY_INDEX[it.category]], np.array(it.box)
+        size = np.maximum(high - low, _THINNEST_M)
+        boxes.append(_marker(Marker.CUBE, Point(*(low + high) / 2), size.tolist(), color))
+        if it.category in SMALL:
+            names.append(_text(it.category, it.position._replace(z=high[2] + 0.1), 0.11, color))
+        else:
+            boxes[-1].color.a = _FURNITURE_OPACITY
+    return _array(objects=boxes, names=names)
 
 
 def robot(viewpoint: Viewpoint, camera: Camera) -> MarkerArray:

@@ -1,0 +1,1 @@
+"""MTU3D's dynamic spatial memory bank: one entry for each object that the robot has seen."""

@@ -1,0 +1,1 @@
+"""Collects searches, and trains the reasoner on them."""

@@ -1,0 +1,1 @@
+"""Trains the language model on ALFRED's train split."""
