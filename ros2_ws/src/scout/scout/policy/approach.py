@@ -16,6 +16,8 @@ SURE, LIKELY, FAINT = 0.5, 0.28, 0.12  # beliefs that an instance is of the want
 _INTERRUPT_MANIPULABILITY = 0.7
 _INTERRUPT_SCORE = 0.75
 _INTERRUPT_BELIEF = 0.5  # earlier views must agree too
+_RETRY_TILTS = (0, 0, -1, 1, -2)  # by failures so far. A thing is put only where the robot looks
+_ANY_BAND_M = (0.3, 1.35)
 _LEAST_REACH = 0.3
 _NEAR_M, _NEAR_OF_NEIGHBOURS_M = 0.5, 0.3
 
@@ -106,16 +108,15 @@ def approach(
         target = place()
         if target and want.near and (want.apart or want.beside or want.appearance is not None):
             want.near = target  # the memory's idea of it gets better on the way
-        return (
-            body.plan(target, band_m or want.band_m, want.tried_from)
-            if target and want.allows(target)
-            else ()
-        )
+        if not (target and want.allows(target)):
+            return ()
+        bands = band_m or want.band_m, _ANY_BAND_M
+        return next(filter(None, (body.plan(target, it, want.tried_from) for it in bands)), ())
 
     for _ in body.travel(route):
         yield from interrupt(body, want)
     if body.arrived and (target := place()):
-        body.look_at(target)
+        body.look_at(target, _RETRY_TILTS[len(want.failed_at) % len(_RETRY_TILTS)])
         want.tried_from.append(body.stance.pose)
         yield from offer(body, want, least_score)
 

@@ -47,6 +47,7 @@ class Body:
         self._parts, self._cancelled = parts, cancelled
         self.policy, self.steps, self.arrived = policy, 0, False
         self.stances: dict[Stance, None] = {}  # every one so far, in order
+        self.left_open: set[str] = set()  # of the containers that a room has only one of
         self._blocked: list[Pose2D] = []
         self._stuck_looks: set[Stance] = set()
         self._state: SceneState | None = None
@@ -72,7 +73,10 @@ class Body:
 
     def act(self, verb: Verb, target: Detection) -> bool:
         action = Action(verb, target.mask, target.category, target.position)
-        return self._attempt(lambda: self._parts.robot.interact(action))
+        worked = self._attempt(lambda: self._parts.robot.interact(action))
+        if worked and verb is Verb.CLOSE:
+            self.left_open.discard(target.category)
+        return worked
 
     def step_to(self, pose: Pose2D) -> None:
         """One step or turn, to a neighbouring pose."""
@@ -87,10 +91,10 @@ class Body:
                 self._stuck_looks.add(goal)
                 return
 
-    def look_at(self, point: Point) -> None:
+    def look_at(self, point: Point, lower: int = 0) -> None:
         """Brings a point near the middle of the image, or above it, clear of the held object."""
         ahead_m = self.stance.pose.distance_to(point)
-        dip = math.atan2(self._viewpoint.height_m - point.z, ahead_m) / LOOK_RAD
+        dip = math.atan2(self._viewpoint.height_m - point.z, ahead_m) / LOOK_RAD + lower
         if not -0.5 < self.stance.tilt - dip < 1.2:
             self.look(min(max(round(dip + 0.3), _TILTS[0]), _TILTS[1]))
 

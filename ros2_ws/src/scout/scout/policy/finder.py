@@ -17,6 +17,7 @@ from scout.policy.options import Kind, Ledger, Option, Outlook
 from scout.policy.stores import Stores
 
 _STEPS_BEFORE_SETTLING = 60  # for a doubtful sighting
+_LAST_TRIES = 2  # at a place that has failed, once the room has shown no other
 _STEPS_BETWEEN_LOOKS_UP = 50
 STEPS_A_LEG, _MOST_LEGS = 5, 4  # it chooses anew after each leg, but in the end holds to a choice
 
@@ -41,9 +42,12 @@ class Finder:
         if not self._has_turned_around:
             self._has_turned_around = True
             yield from search.turn_around(body, want)
+        if not search.has_in_mind(body, want, SURE):
+            yield from self.stores.look_again(want)
         yield from self._explore(want, ledger := Ledger(body, want), doubtful)
         self._reconsider(math.inf)
         ledger.forget_objects()
+        want.failures_allowed += _LAST_TRIES
         yield from self._explore_looking_up(want, ledger, doubtful)
         if self._may_guess:
             want.tried_from.clear()

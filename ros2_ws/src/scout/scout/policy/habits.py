@@ -27,7 +27,7 @@ SURFACES = tuple(
 
 SHELF_TILTS = {"Fridge": (3, 2, 1)}  # between them, they show all of its inside
 VISITS_A_STORE = {"Fridge": 2, "Shelf": 2}  # a look from a fridge's side shows little
-PUTS_A_PLACE = {"Fridge": 6, "Microwave": 6}  # a room has no other, so it is worth many tries
+ONE_A_ROOM = ("Fridge", "Microwave")
 
 # Steps of a search before it looks above the view that the robot travels with.
 _STEPS_BEFORE_LOOKING_UP = {**dict.fromkeys(LAMPS, 0), "Microwave": 8, "Shelf": 8, "Cabinet": 12}

@@ -12,7 +12,7 @@ from scout.core.scene import Detection
 from scout.policy.body import Body, Stance
 
 _FEWEST_PIXELS = 40
-_DISPROVEN_BELOW, _LIKELIER_THAN_NOT = 0.05, 0.5
+_DISPROVEN_BELOW, _LIKELIER_THAN_NOT = 0.12, 0.5
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def holds_something_else(body: Body, categories: Sequence[str]) -> bool:
 
 def open_up(body: Body, receptacle: Detection) -> Detection | None:
     """The receptacle as it looks once open, or None if it wouldn't open."""
-    if receptacle.category not in CONTAINERS:
+    if receptacle.category not in CONTAINERS or receptacle.category in body.left_open:
         return receptacle
     if not body.act(Verb.OPEN, receptacle):
         return None
@@ -63,8 +63,9 @@ def deposit(body: Body, receptacle: Detection, held: str) -> Deposit | None:
         return None
     changes, loose = body.see([CHANGED]), body.see(PICKUPABLE)
     item = _newcomer(changes, body.see([held]), loose, before)
-    # The mask for closing the door must not select what now stands behind it.
-    clear = opening.mask & ~_union((*loose, *changes), opening.mask)
+    # The mask for closing the door, or lifting the bowl, must not select what is now in it.
+    others = () if receptacle.category in PICKUPABLE else loose
+    clear = opening.mask & ~_union((*others, *changes), opening.mask)
     if clear.sum() >= _FEWEST_PIXELS:
         opening = replace(opening, mask=clear)
     return Deposit(body.stance, receptacle, opening, item and replace(item, category=held))

@@ -11,7 +11,7 @@ from scout.core.grid import STEP_M
 from scout.core.scene import Frontier, RememberedObject
 from scout.policy.approach import FAINT, SURE, Want
 from scout.policy.body import Body
-from scout.policy.habits import VISITS_A_STORE, span_m
+from scout.policy.habits import ONE_A_ROOM, VISITS_A_STORE, span_m
 
 _VISITS_A_PLACE = 2
 _MOST_STORES = 14  # looked into in one search
@@ -60,7 +60,8 @@ class Ledger:
     def forget_objects(self) -> None:
         """A lower standard makes them worth another visit."""
         self._visited = [it for it in self._visited if it[0] is not Kind.OBJECT]
-        self._want.tried_from.clear()
+        if not self._want.failed_at:
+            self._want.tried_from.clear()
 
     def outlook(self, frontiers: tuple[Frontier, ...] = ()) -> Outlook:
         want, objects = self._want, self._body.remembered()
@@ -74,7 +75,7 @@ class Ledger:
                 allowed = filter(want.allows, it.parts or (it.position,))
                 places += [(Kind.OBJECT, at) for at in allowed if self._is_worth_a_visit(at)]
             stored = hidden and it.category in STORES and it.score >= 0.8 * SURE
-            if stored and visits[Kind.STORE, it.id] < VISITS_A_STORE.get(it.category, 1):
+            if stored and self._looks_into(it) < VISITS_A_STORE.get(it.category, 1):
                 shut = it.category in CONTAINERS
                 places += [(Kind.STORE, at) for at in ((it.position,) if shut else it.parts)]
             for kind, at in places:
@@ -83,6 +84,14 @@ class Ledger:
             Option(Kind.FRONTIER, row, it.cost) for row, it in enumerate(frontiers, len(objects))
         ]
         return Outlook(pose, objects, frontiers, options)
+
+    def _looks_into(self, store: RememberedObject) -> int:
+        """An open door is easily taken for a second fridge."""
+        span = span_m(store.category) if store.category in ONE_A_ROOM else 0
+        return sum(
+            kind is Kind.STORE and (id_ == store.id or math.dist(at, store.position) < span)
+            for kind, id_, at in self._visited
+        )
 
     def _is_worth_a_visit(self, place: Point) -> bool:
         span = span_m(self._want.categories[0])

@@ -12,7 +12,7 @@ from scout.core.scene import Detection
 from scout.policy.approach import FAINT, LIKELY, SURE, Want, offer
 from scout.policy.body import Body, Stance, TaskEndedError
 from scout.policy.finder import Finder
-from scout.policy.habits import PUTS_A_PLACE, SURFACES
+from scout.policy.habits import ONE_A_ROOM, SURFACES
 from scout.policy.hands import Deposit, deposit, holds_something_else, shut
 from scout.policy.paper import PaperFinder
 from scout.policy.search import try_at, try_remembered
@@ -37,9 +37,7 @@ class Skills:
         filled = delivery and delivery.receptacle.category in categories
         if delivery and filled:
             want = Want(categories, near=delivery.receptacle.position)
-            known = chain(
-                [delivery.receptacle], try_at(self.body, want, delivery.receptacle.position)
-            )
+            known = chain([delivery.opening], try_at(self.body, want, delivery.receptacle.position))
         elif delivery and delivery.item:
             want.excluded.append(delivery.item.position)
         if self._sliced and categories[0].endswith("Sliced"):
@@ -51,6 +49,7 @@ class Skills:
         while checks and holds_something_else(self.body, categories):
             want.excluded += [taken.position, *self._put_back()]
             taken = self.act_on_first(Verb.PICK_UP, chances)
+        self._stores.note_find(categories)
         self._stores.close_up()
 
     def _put_back(self) -> list[Point]:
@@ -77,6 +76,7 @@ class Skills:
     def slice(self, subgoal: Subgoal) -> None:
         whole = self.act_on_first(Verb.SLICE, self.find(self._fetching(subgoal)))
         self._sliced = self.body.stance, whole
+        self._stores.leave_open()
 
     def switch_on(self, subgoal: Subgoal) -> None:
         """A lamp that fails twice from close by is lit already, so it tries another."""
@@ -108,7 +108,7 @@ class Skills:
         return Want(subgoal.categories, beside=subgoal.beside, landmarks=landmarks)
 
     def _receptacles(self, subgoal: Subgoal) -> Iterator[Detection]:
-        tries = PUTS_A_PLACE.get(subgoal.categories[0], 2)
+        tries = 6 if subgoal.categories[0] in ONE_A_ROOM else 2
         return self.find(Want(subgoal.categories, failures_allowed=tries, beside=subgoal.beside))
 
     def _slices(self, category: str, stance: Stance, whole: Detection) -> Iterator[Detection]:

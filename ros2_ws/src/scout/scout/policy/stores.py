@@ -1,6 +1,8 @@
 """Looks into the furniture that hides things: behind doors, on high shelves, and in bins."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from scout.core.categories import CONTAINERS
@@ -8,12 +10,14 @@ from scout.core.geometry import Pose2D
 from scout.core.scene import Detection
 from scout.policy.approach import LIKELY, Want, approach, offer
 from scout.policy.body import Body, Stance
-from scout.policy.habits import SHELF_TILTS
+from scout.policy.habits import ONE_A_ROOM, SHELF_TILTS
 from scout.policy.hands import open_up, shut
 from scout.policy.options import Option, Outlook
 from scout.policy.search import tracked
 
 _TRIES_AT_A_DOOR = 2
+_SURE_ENOUGH_INSIDE = 0.4
+_INSIDE_M, _CLOSER_M = 0.9, (0.4, 1.15)
 
 
 class Stores:
@@ -21,6 +25,7 @@ class Stores:
         self._body = body
         self._left_open: tuple[Stance, Detection, Detection] | None = None
         self._looked_from: list[Pose2D] = []
+        self._fruitful: dict[tuple[str, ...], tuple[Stance, Detection]] = {}
 
     @property
     def open_container(self) -> Detection | None:
@@ -29,12 +34,29 @@ class Stores:
         return left[2] if left and left[0] == self._body.stance else None
 
     def close_up(self) -> None:
-        """Shuts the container that held the last find, if the robot hasn't left the spot."""
+        """Shuts the container that was just looked into."""
         if self._left_open:
             stance, container, opening = self._left_open
-            if stance.pose == self._body.stance.pose and self._body.return_to(stance):
+            if self._body.return_to(stance):
                 shut(self._body, container, opening)
         self._left_open = None
+
+    def leave_open(self) -> None:
+        """For what must be fetched from it later, such as slices."""
+        if self._left_open and self._left_open[1].category in ONE_A_ROOM:
+            self._body.left_open.add(self._left_open[1].category)
+        self._left_open = None
+
+    def note_find(self, categories: tuple[str, ...]) -> None:
+        if self._left_open:
+            self._fruitful[categories] = self._left_open[:2]
+
+    def look_again(self, want: Want) -> Iterator[Detection]:
+        """Into the container that held the last of its kind: a pair is often kept together."""
+        if earlier := self._fruitful.pop(want.categories, None):
+            stance, container = earlier
+            if self._body.return_to(stance) and (opening := open_up(self._body, container)):
+                yield from self._rummage(want, container, opening, LIKELY)
 
     def look_in(
         self, want: Want, outlook: Outlook, option: Option, least_score: float
@@ -51,12 +73,24 @@ class Stores:
 
         for container in islice(at_the_door(), _TRIES_AT_A_DOOR):
             if opening := open_up(body, container):
-                stance = body.stance
-                self._left_open = stance, container, opening
-                self._looked_from.append(stance.pose)
-                yield from offer(body, want, least_score)
-                for tilt in (it for it in SHELF_TILTS.get(category, ()) if it != stance.tilt):
-                    body.look(tilt)
-                    yield from offer(body, want, least_score)
-                self.close_up()
+                yield from self._rummage(want, container, opening, least_score)
                 return
+
+    def _rummage(
+        self, want: Want, container: Detection, opening: Detection, least_score: float
+    ) -> Iterator[Detection]:
+        body, stance = self._body, self._body.stance
+        self._left_open = stance, container, opening
+        self._looked_from.append(stance.pose)
+        least_score, glimpses = min(least_score, _SURE_ENOUGH_INSIDE), list[Detection]()
+        others = (it for it in SHELF_TILTS.get(container.category, ()) if it != stance.tilt)
+        for tilt in (stance.tilt, *others):
+            body.look(tilt)
+            glimpses += body.see(want.categories)
+            yield from offer(body, want, least_score)
+        inside = [it for it in glimpses if math.dist(it.position, container.position) < _INSIDE_M]
+        if (best := max(inside, key=lambda it: it.score, default=None)) and best.score > LIKELY:
+            # It is at the back, out of reach or too small to be sure of.
+            closer = replace(want, failed_at=[], tried_from=[stance.pose])
+            yield from approach(body, closer, lambda: best.position, least_score, _CLOSER_M)
+        self.close_up()
