@@ -19,7 +19,7 @@ def matched(text, wording="find {}"):
     ("text", "thing"),
     [
         ("find the mug", MUG),
-        ("\ufeffCould you FIND my coffee cup, please?\r\n", MUG),
+        ("\ufeffCould you FIND my coffee cup for me, please?\r\n", MUG),
         ("find the frigde", Thing(("Fridge",))),
         ("find a microwave", Thing(("Microwave",))),
         ("find the mug that is on the desk", Thing(("Mug",), ("Desk",))),

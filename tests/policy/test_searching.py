@@ -52,7 +52,7 @@ def test_the_memory_lasts_to_the_next_task(runner):
     runner.session.load(TaskSpec(2, "find the mug"))
     runner.scene.reset()
     policy = SwitchPolicy(*runner.embodied(runner.scene), runner.parser)
-    for text in ("find the mug", "go to the fridge", "find the mug"):
+    for text in ("find the mug", "go to the drawer", "find the mug"):
         assert policy.execute(Instruction(text)).result is Result.SUCCEEDED
     before = len(runner.session.actions)
     policy.execute(Instruction("find the mug"))

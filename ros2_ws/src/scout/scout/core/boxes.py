@@ -15,12 +15,16 @@ def moved_boxes(matrix: Array, boxes: Array) -> Array:
 
 def box_ious(ones: Array, others: Array) -> Array:
     """Of (..., 2, 3) boxes, pair by pair."""
-    low, high = ones[..., 0, :], ones[..., 1, :]
-    other_low, other_high = others[..., 0, :], others[..., 1, :]
-    shared = (np.minimum(high, other_high) - np.maximum(low, other_low)).clip(0).prod(-1)
-    union = (high - low).prod(-1) + (other_high - other_low).prod(-1) - shared
-    ious: Array = shared / union.clip(1e-12)
+    shared, one, other = _volumes(ones, others)
+    ious: Array = shared / (one + other - shared).clip(1e-12)
     return ious
+
+
+def box_containments(ones: Array, others: Array) -> Array:
+    """The share of the smaller of each pair that lies in the larger."""
+    shared, one, other = _volumes(ones, others)
+    shares: Array = shared / np.minimum(one, other).clip(1e-12)
+    return shares
 
 
 def gaps_to_boxes(points: Array, boxes: Array) -> Array:
@@ -28,3 +32,11 @@ def gaps_to_boxes(points: Array, boxes: Array) -> Array:
     outside = np.maximum(boxes[..., 0, :] - points, points - boxes[..., 1, :]).clip(0)
     gaps: Array = np.linalg.norm(outside, axis=-1)
     return gaps
+
+
+def _volumes(ones: Array, others: Array) -> tuple[Array, Array, Array]:
+    """Of the overlap, and of each."""
+    low, high = ones[..., 0, :], ones[..., 1, :]
+    other_low, other_high = others[..., 0, :], others[..., 1, :]
+    shared = (np.minimum(high, other_high) - np.maximum(low, other_low)).clip(0).prod(-1)
+    return shared, (high - low).prod(-1), (other_high - other_low).prod(-1)

@@ -9,7 +9,7 @@ from scout.language.screening import MAX_CHARACTERS
 from scout.language.tagger import tag
 
 _UNSAID = frozenset(
-    "a an the my our your some any me for please kindly could can would will you robot now is are "
+    "a an the my our your some any me please kindly could can would will you robot now is are "
     "s that which thanks nearest closest".split()
 )
 _BESIDE = "|".join(("on", "in", "on top of", "inside", "near", "by", "beside", "next to", "under"))
@@ -56,6 +56,7 @@ def _categories(name: str) -> tuple[str, ...]:
 
 def _plain(sentence: str, vocabulary: frozenset[str]) -> str:
     """Without courtesies, and with each thing's name in angle brackets."""
-    said = (it.text for it in tag(sentence, vocabulary) if it.text not in _UNSAID)
+    terms = tag(re.sub(r"\bfor (me|us)\b", "", sentence, flags=re.IGNORECASE), vocabulary)
+    said = (it.text for it in terms if it.text not in _UNSAID)
     named = CATEGORY_OF_NAME.keys() | CATEGORY_OF_PLURAL.keys()
     return " ".join(f"<{it}>" if it in named else it for it in said)

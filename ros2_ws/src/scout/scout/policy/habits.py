@@ -17,7 +17,7 @@ _BANDS_M = {
 _SURFACE_BAND_M = (0.55, 1.2)
 
 # Two sightings this close are of one thing. A fridge's middle shifts with the view.
-_SPANS_M = {"Fridge": 0.9, "Microwave": 0.5, **dict.fromkeys(LAMPS, 0.5)}
+_SPANS_M = {"Fridge": 0.9, "Microwave": 0.5, **dict.fromkeys(LAMPS, 0.9)}
 _SPAN_M = 0.3
 
 SURFACES = tuple(
@@ -26,7 +26,7 @@ SURFACES = tuple(
 )
 
 SHELF_TILTS = {"Fridge": (3, 2, 1)}  # between them, they show all of its inside
-VISITS_A_STORE = {"Fridge": 2, "Shelf": 2}  # a look from a fridge's side shows little
+VISITS_A_STORE = {"Fridge": 3, "Shelf": 2}  # a look from a fridge's side shows little
 ONE_A_ROOM = ("Fridge", "Microwave")
 
 # Steps of a search before it looks above the view that the robot travels with.

@@ -7,6 +7,7 @@ from itertools import islice
 
 from scout.core.categories import CONTAINERS
 from scout.core.geometry import Pose2D
+from scout.core.grid import cell_of, heading_of, lattice_pose
 from scout.core.scene import Detection
 from scout.policy.approach import LIKELY, Want, approach, offer
 from scout.policy.body import Body, Stance
@@ -16,6 +17,7 @@ from scout.policy.options import Option, Outlook
 from scout.policy.search import tracked
 
 _TRIES_AT_A_DOOR = 2
+_SIDE_CELLS = 2
 _SURE_ENOUGH_INSIDE = 0.4
 _INSIDE_M, _CLOSER_M = 0.9, (0.4, 1.15)
 
@@ -24,7 +26,7 @@ class Stores:
     def __init__(self, body: Body) -> None:
         self._body = body
         self._left_open: tuple[Stance, Detection, Detection] | None = None
-        self._looked_from: list[Pose2D] = []
+        self._looked_from: list[tuple[str, Pose2D]] = []
         self._fruitful: dict[tuple[str, ...], tuple[Stance, Detection]] = {}
 
     @property
@@ -62,9 +64,11 @@ class Stores:
         self, want: Want, outlook: Outlook, option: Option, least_score: float
     ) -> Iterator[Detection]:
         body, category = self._body, outlook.objects[option.row].category
-        # Memory tells it from its neighbours. A second visit is from another side.
-        store = Want((category,), near=option.place, apart=category in CONTAINERS)
-        store.tried_from += self._looked_from if option.visits else []
+        store = Want((category,))
+        if category not in ONE_A_ROOM:  # the memory tells it from its neighbours
+            store.near, store.apart = option.place, category in CONTAINERS
+        for _, pose in (it for it in self._looked_from if it[0] == category and option.visits):
+            store.tried_from += _facing_the_same_way(pose)
         place = tracked(body, store, outlook, option)
 
         def at_the_door() -> Iterator[Detection]:
@@ -81,7 +85,7 @@ class Stores:
     ) -> Iterator[Detection]:
         body, stance = self._body, self._body.stance
         self._left_open = stance, container, opening
-        self._looked_from.append(stance.pose)
+        self._looked_from.append((container.category, stance.pose))
         least_score, glimpses = min(least_score, _SURE_ENOUGH_INSIDE), list[Detection]()
         others = (it for it in SHELF_TILTS.get(container.category, ()) if it != stance.tilt)
         for tilt in (stance.tilt, *others):
@@ -94,3 +98,9 @@ class Stores:
             closer = replace(want, failed_at=[], tried_from=[stance.pose])
             yield from approach(body, closer, lambda: best.position, least_score, _CLOSER_M)
         self.close_up()
+
+
+def _facing_the_same_way(pose: Pose2D) -> list[Pose2D]:
+    """A second look shows more only from another side."""
+    (x, y), shifts = cell_of(pose), range(-_SIDE_CELLS, _SIDE_CELLS + 1)
+    return [lattice_pose(x + dx, y + dy, heading_of(pose)) for dx in shifts for dy in shifts]

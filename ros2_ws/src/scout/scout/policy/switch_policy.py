@@ -23,6 +23,8 @@ from scout.policy.repertoire import Repertoire
 from scout.policy.skills import Skills
 from scout.policy.tactics import DEFAULT_TACTICS, Explore, Policy, Tactics
 
+_TOLD, _TRUST_IN_WORDS = 0.55, 0.8
+
 
 class Parser(Protocol):
     @property
@@ -77,7 +79,7 @@ class SwitchPolicy:
         def work(body: Body) -> str:
             agenda = Agenda(body, plans)
             finder = self._finder(body, agenda.reconsider, best_guess)
-            skills = Skills(body, finder, partial(self._parser.whereabouts, instruction))
+            skills = Skills(body, finder, partial(self._hints, instruction))
             while agenda.done < len(agenda.plan):
                 subgoal = agenda.plan[agenda.done]
                 on_progress(Progress(str(subgoal), agenda.done, len(agenda.plan)))
@@ -123,6 +125,16 @@ class SwitchPolicy:
         else:  # a user who asks for an apple doesn't want a tomato because the room has no apple
             goals = self._parser.understand(instruction)[:1]
         return [(it.probability, subgoals(it.goal)) for it in goals]
+
+    def _hints(self, instruction: Instruction, category: str, last: bool) -> dict[str, float]:
+        """As the reasoner learned them: what is usual, and any one place that the words tell."""
+        usual = self._parser.whereabouts(Instruction(""), category, last)
+        told = self._parser.whereabouts(instruction, category, last)
+        likeliest = max(told, key=told.__getitem__, default="")
+        if told.get(likeliest, 0) < _TOLD:
+            return usual
+        hints = {name: (1 - _TRUST_IN_WORDS) * chance for name, chance in usual.items()}
+        return hints | {likeliest: hints.get(likeliest, 0) + _TRUST_IN_WORDS}
 
     def _finder(
         self, body: Body, reconsider: Callable[[float], None], may_guess: bool

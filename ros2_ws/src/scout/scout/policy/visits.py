@@ -21,7 +21,6 @@ TASKS = dict.fromkeys(
         "locate {}",
         "look for {}",
         "search for {}",
-        "show me {}",
         "where is {}",
         "where are {}",
         "take me to {}",

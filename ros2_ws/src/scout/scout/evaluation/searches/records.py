@@ -51,13 +51,20 @@ def figures_of(records: Sequence[SearchRecord]) -> dict[str, Any]:
     kinds = sorted({it.kind for it in legs})
     figures["by_kind"] = {kind: _scores([it for it in legs if it.kind == kind]) for kind in kinds}
     if pairs := [(it, it.forgetful) for it in legs if it.forgetful]:
-        figures["seen_before"] = {"goals": len(pairs)} | {
-            name: {
-                "sr": round(100 * fmean(it.success for it in attempts), 1),
-                "path_m": round(fmean(it.path_m for it in attempts), 2),
-                "steps": round(fmean(it.steps for it in attempts), 1),
-            }
-            for name, attempts in zip(("kept", "forgotten"), zip(*pairs, strict=True), strict=True)
+        figures["seen_before"] = _with_and_without_memory(pairs)
+    return figures
+
+
+def _with_and_without_memory(pairs: Sequence[tuple[LegRecord, Attempt]]) -> dict[str, Any]:
+    """Lengths are over the goals that were reached both ways."""
+    reached = [it for it in pairs if it[0].success and it[1].success]
+    figures: dict[str, Any] = {"goals": len(pairs), "reached_both_ways": len(reached)}
+    figures["shortest_m"] = round(fmean([it[0].shortest_m for it in reached] or [0]), 2)
+    for side, name in enumerate(("kept", "forgotten")):
+        figures[name] = {
+            "sr": round(100 * fmean(it[side].success for it in pairs), 1),
+            "path_m": round(fmean([it[side].path_m for it in reached] or [0]), 2),
+            "steps": round(fmean([it[side].steps for it in reached] or [0]), 1),
         }
     return figures
 

@@ -10,8 +10,9 @@ from scout.core.categories import CATEGORIES, CATEGORY_INDEX, HELD, PICKUPABLE
 from scout.core.geometry import transform_points
 from scout.core.scene import RememberedObject
 from scout.scene.evidence import DenseView
-from scout.scene.memory.entries import beliefs, entry_type, fuse, remembered, vote
+from scout.scene.memory.entries import absorb, beliefs, entry_type, fuse, remembered, vote
 from scout.scene.memory.matching import kinship, matches
+from scout.scene.memory.merging import doubles
 from scout.scene.memory.sightings import IS_SMALL, Sightings, trust
 
 MOST_ENTRIES = 1000
@@ -52,8 +53,8 @@ class MemoryBank:
             rows[number] = self._new_row(seen.probabilities[number], taken=rows[rows >= 0])
         entries = self._entries[rows]
         fuse(entries, seen)
-        self._write(rows, entries)
-        self._last_seen = rows
+        self._entries[rows] = entries
+        self._last_seen = self._merge(rows, np.union1d(rows, near[self._entries["id"][near] > 0]))
         return missed
 
     def arrays(self) -> dict[str, Array]:
@@ -67,6 +68,20 @@ class MemoryBank:
             entries[name] = values
         self._write(np.arange(len(entries)), entries)
         self._last_id = int(entries["id"].max(initial=0))
+
+    def _merge(self, seen: Array, near: Array) -> Array:
+        """Returns the rows of the objects that showed."""
+        entries, shown = self._entries[near], np.isin(near, seen)
+        pairs, spare = doubles(entries, shown), np.zeros(len(near), bool)
+        for kept, double in pairs:
+            if not (spare[kept] or spare[double]):
+                absorb(entries[kept], entries[double])
+                shown[kept], spare[double] = True, True
+        self._write(near[shown & ~spare], entries[shown & ~spare])
+        for row in near[spare].tolist():
+            self._clear(row)
+        rows: Array = near[shown & ~spare]
+        return rows
 
     def _miss(
         self, rows: Array, outbid: Mask, view: DenseView, changes: Callable[[], Mask | None]

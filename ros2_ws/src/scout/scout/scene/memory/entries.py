@@ -27,6 +27,7 @@ def entry_type(channels: int) -> np.dtype[Any]:
             ("support", "f4", len(CATEGORIES)),  # for each category
             ("weight", "f4"),  # of all the looks at this place, with or without a sighting
             ("peak", "f4"),  # the highest belief so far
+            ("has_twin", "?"),  # it has shown beside another of its kind
             ("position", "f8", 3),
             ("precision", "f8", (3, 3)),  # of the position
             ("closest_m", "f4"),
@@ -67,7 +68,20 @@ def fuse(entries: Array, seen: Sightings) -> None:
     _triangulate(entries, seen)
     for row in np.flatnonzero(_HAS_PARTS[entries["support"].argmax(1)]).tolist():
         precision = seen.sizes[row] / (0.3 + seen.ranges_m[row]) ** 4
-        _add_part(entries["parts"][row], seen.positions[row], precision)
+        _add_part(parts := entries["parts"][row], seen.positions[row], precision)
+        shown = np.vstack([entries["box"][row], parts[parts[:, 3] > 0, :3]])
+        entries["box"][row] = shown.min(0), shown.max(0)
+
+
+def absorb(kept: Array, double: Array) -> None:
+    """Both are single entries."""
+    kept["support"] += double["support"]
+    kept["weight"] += double["support"].sum()  # its misses were only for want of a sighting
+    if _HAS_PARTS[kept["support"].argmax()]:
+        for part in double["parts"][double["parts"][:, 3] > 0]:
+            _add_part(kept["parts"], part[:3], part[3])
+        corners = np.vstack([kept["box"], double["box"]])
+        kept["box"] += 0.5 * (np.stack([corners.min(0), corners.max(0)]) - kept["box"])
 
 
 def remembered(entries: Array) -> list[RememberedObject]:
