@@ -1,7 +1,7 @@
 """The subgoals that the robot is working through, and the readings that it may switch to."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 from scout.core.categories import SMALL
@@ -29,7 +29,7 @@ class Agenda:
         open_plans = [
             it for it in self._plans if it[1][: self.done] == done and len(it[1]) > self.done
         ]
-        chances: dict[Subgoal, float] = Counter()  # type: ignore[assignment]
+        chances: dict[Subgoal, float] = defaultdict(float)
         for probability, plan in open_plans:
             chances[plan[self.done]] += probability
         if len(chances) < 2:

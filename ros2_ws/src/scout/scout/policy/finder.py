@@ -32,13 +32,14 @@ class Finder:
         """
         self._body, self._explorer = body, explorer
         self._reconsider, self._may_guess = reconsider, may_guess
-        self.stores = Stores(body)
+        self._doubtful = LIKELY if may_guess else SURE
+        self.stores = Stores(body, self._doubtful)
         self._has_turned_around, self._legs = False, 0
         self._looked_up_from: list[Pose2D] = []
 
     def find(self, want: Want) -> Iterator[Detection]:
         """Every chance to act on what is wanted, from the surest to the most desperate."""
-        body, doubtful = self._body, LIKELY if self._may_guess else SURE
+        body, doubtful = self._body, self._doubtful
         if not self._has_turned_around:
             self._has_turned_around = True
             yield from search.turn_around(body, want)

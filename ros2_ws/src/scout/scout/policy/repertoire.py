@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from scout.core.errors import InputError
-from scout.core.goal import Instruction, Subgoal, Thing
+from scout.core.goal import Instruction, Subgoal
 from scout.language.commands import things_in
 from scout.policy import visits
 from scout.policy.skills import BUILT_IN, Skills
@@ -19,7 +19,8 @@ class Repertoire:
             try:
                 names = runpy.run_path(str(path))
                 self.skills |= names.get("SKILLS", {})
-                self._tasks = dict(names.get("TASKS", {})) | self._tasks | names.get("TASKS", {})
+                own = dict(names.get("TASKS", {}))
+                self._tasks = own | {key: it for key, it in self._tasks.items() if key not in own}
             except Exception as error:
                 raise InputError(f"{path}: {error!r}") from error
             if not {"SKILLS", "TASKS"} & names.keys():
@@ -30,7 +31,7 @@ class Repertoire:
     ) -> tuple[Subgoal, ...] | None:
         """None unless the text is one of these tasks. Raises InputError for an unknown thing."""
         for wording, subgoals in self._tasks.items():
-            things: list[Thing] | None = things_in(instruction.text, wording, vocabulary)
+            things = things_in(instruction.text, wording, vocabulary)
             if things is not None:
                 plan = tuple(subgoals(*things))
                 if unknown := [it.skill for it in plan if it.skill not in self.skills]:

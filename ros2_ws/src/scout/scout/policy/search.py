@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from scout.core.geometry import Point
-from scout.core.scene import Detection, RememberedObject
+from scout.core.scene import Detection
 from scout.policy.approach import FAINT, Want, approach, interrupt
 from scout.policy.body import Body
 from scout.policy.explorers import likeliest_object
@@ -52,9 +52,7 @@ def tracked(body: Body, want: Want, outlook: Outlook, option: Option) -> Callabl
     first = outlook.objects[option.row]
 
     def place() -> Point | None:
-        now: RememberedObject | None = next(
-            (it for it in body.remembered() if it.id == first.id), None
-        )
+        now = next((it for it in body.remembered() if it.id == first.id), None)
         if not now or now.belief(want.categories) < 0.4 * first.belief(want.categories):
             return None
         whole = option.place == first.position or not now.parts

@@ -9,7 +9,7 @@ from scout.core.categories import CONTAINERS
 from scout.core.geometry import Pose2D
 from scout.core.grid import cell_of, heading_of, lattice_pose
 from scout.core.scene import Detection
-from scout.policy.approach import LIKELY, Want, approach, offer
+from scout.policy.approach import LIKELY, SURE, Want, approach, offer
 from scout.policy.body import Body, Stance
 from scout.policy.habits import ONE_A_ROOM, SHELF_TILTS
 from scout.policy.hands import open_up, shut
@@ -23,8 +23,9 @@ _INSIDE_M, _CLOSER_M = 0.9, (0.4, 1.15)
 
 
 class Stores:
-    def __init__(self, body: Body) -> None:
-        self._body = body
+    def __init__(self, body: Body, doubtful: float = SURE) -> None:
+        """`doubtful` is the least belief at which the robot may ever act."""
+        self._body, self._doubtful = body, doubtful
         self._left_open: tuple[Stance, Detection, Detection] | None = None
         self._looked_from: list[tuple[str, Pose2D]] = []
         self._fruitful: dict[tuple[str, ...], tuple[Stance, Detection]] = {}
@@ -58,7 +59,7 @@ class Stores:
         if earlier := self._fruitful.pop(want.categories, None):
             stance, container = earlier
             if self._body.return_to(stance) and (opening := open_up(self._body, container)):
-                yield from self._rummage(want, container, opening, LIKELY)
+                yield from self._rummage(want, container, opening, self._doubtful)
 
     def look_in(
         self, want: Want, outlook: Outlook, option: Option, least_score: float
@@ -86,7 +87,8 @@ class Stores:
         body, stance = self._body, self._body.stance
         self._left_open = stance, container, opening
         self._looked_from.append((container.category, stance.pose))
-        least_score, glimpses = min(least_score, _SURE_ENOUGH_INSIDE), list[Detection]()
+        least_score = min(least_score, max(_SURE_ENOUGH_INSIDE, self._doubtful))
+        glimpses: list[Detection] = []
         others = (it for it in SHELF_TILTS.get(container.category, ()) if it != stance.tilt)
         for tilt in (stance.tilt, *others):
             body.look(tilt)

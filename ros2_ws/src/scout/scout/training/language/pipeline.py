@@ -94,7 +94,8 @@ def _encoder(
         [(passage(it.text), it.goal) for it in texts],
         [(passage(it.text, it.steps), it.goal) for it in real],
     )
-    shared = settings.model_dump(include={"seed", "min_word_count", "held_out_every", "encoder"})
+    shared = settings.model_dump(include={"seed", "min_word_count", "held_out_every"})
+    shared |= settings.encoder.model_dump(include={"pretrained", "layers"})
     return fit_encoder(groups, settings.encoder, Run(folder, settings.seed, shared))
 
 
