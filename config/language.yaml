@@ -31,6 +31,6 @@ encoder:
   pretrained: sentence-transformers/all-MiniLM-L6-v2
   layers: 4 # of its six
   dropout: 0.1
-  steps: 1500
+  steps: 2400
   batch: 32 # of goal sentences, and as many again with their steps
   learning_rate: 0.0003
