@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from scout.core.action import Result, Status
-from scout.core.geometry import Pose2D
+from scout.core.geometry import Pose2D, Viewpoint
 from scout.core.grid import LOOK_RAD, STEP_M, cell_of
 from scout.core.scene import NEVER_SEEN_DM, SemanticGrid
 from scout.language.parser import GoalParser
@@ -19,6 +19,7 @@ from scout.robot.hazards import HaltError, Hazard
 from scout.robot.settings import load_robot
 from scout.rollout.agent import LocalPlanners
 from scout.rollout.tasks import TaskSpec
+from scout.worlds.mock_robot.webcam import CAMERA
 
 OPEN_FLOOR = TaskSpec(seed=3)  # it starts with free floor ahead
 TILT_RAD = 2 * LOOK_RAD
@@ -111,11 +112,11 @@ def test_a_fixed_camera_enters_unseen_cells_only_in_the_declared_circle(make_rig
 
 def test_it_stops_short_of_a_wall(rig):
     for _ in range(30):
-        outcome = rig.navigate(Pose2D(40.0), 3 * LOOK_RAD)
+        outcome = rig.navigate(Pose2D(0, -40.0), 3 * LOOK_RAD)
         if outcome.status is Status.FAILED:
             break
     assert (outcome.status, rig.bumps) == (Status.FAILED, [])
-    assert outcome.viewpoint.pose.x > STEP_M
+    assert outcome.viewpoint.pose.y < -STEP_M
 
 
 def test_a_stalled_base_backs_up_and_the_step_fails(rig, monkeypatch):
@@ -136,6 +137,7 @@ def test_the_maps_guess_about_a_hidden_cell_is_not_enough():
         layers = (np.array([[it]], np.uint8) for it in (fits, 0, 0, seen_from_dm))
         clearance = Clearance(load_robot("mock"))
         clearance.grid = SemanticGrid(STEP_M, 400, -400, *layers)
+        clearance.note_view(CAMERA, Viewpoint(Pose2D(98.5, -100), TILT_RAD, 1.3))
         return clearance.floor_at(Pose2D(100, -100))
 
     assert floor(255, NEVER_SEEN_DM) is Floor.UNSEEN

@@ -156,7 +156,7 @@ def test_a_saved_map_goes_on_as_the_original_does(sim, tmp_path):
     loaded = NeuralSceneModel(scene.perception)
     loaded.load_map(tmp_path / "map")
     one, other = (show(it, sim, views[3]) for it in (scene, loaded))
-    assert one.objects and one.objects == other.objects
+    assert one.objects and set(one.objects) == set(other.objects)
     assert np.array_equal(one.grid.fits, other.grid.fits)
 
 

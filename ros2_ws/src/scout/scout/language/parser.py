@@ -73,6 +73,7 @@ def _shipped_model() -> LanguageModel:
 
 
 def tagged(instruction: Instruction, vocabulary: frozenset[str]) -> tuple[Sentence, list[Sentence]]:
-    sentences = (instruction.text, *filter(str.strip, instruction.steps))
+    said = list(filter(str.strip, instruction.steps))
+    sentences = (instruction.text.strip() or " ".join(said), *said)
     text, *steps = (tag(it[:MAX_CHARACTERS], vocabulary) for it in sentences)
     return text, steps

@@ -80,6 +80,8 @@ class Pilot:
     def take_map(self, stamp_ns: int, grid: SemanticGrid) -> None:
         if self._eyes.note_mapped(stamp_ns):
             self._moves.clearance.grid = grid
+            if (latest := self._eyes.latest) and latest.frame.stamp_ns == stamp_ns:
+                self._moves.clearance.note_view(latest.frame.camera, latest.frame.viewpoint)
 
     def check_armed(self) -> None:
         if self._disarmed_because:

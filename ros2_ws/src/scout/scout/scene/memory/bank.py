@@ -59,15 +59,16 @@ class MemoryBank:
 
     def arrays(self) -> dict[str, Array]:
         entries = self._entries[list(self._objects)]
-        return {name: np.ascontiguousarray(entries[name]) for name in entries.dtype.names or ()}
+        fields = {name: np.ascontiguousarray(entries[name]) for name in entries.dtype.names or ()}
+        return fields | {"last_id": np.array([self._last_id])}
 
     def restore(self, arrays: Mapping[str, Array]) -> None:
         """Into an empty bank. A field that is left out is zero."""
         entries = self._entries[: len(arrays["id"])].copy()
-        for name, values in arrays.items():
-            entries[name] = values
+        for name in arrays.keys() - {"last_id"}:
+            entries[name] = arrays[name]
         self._write(np.arange(len(entries)), entries)
-        self._last_id = int(entries["id"].max(initial=0))
+        self._last_id = int(arrays["last_id"][0])
 
     def _merge(self, seen: Array, near: Array) -> Array:
         """Returns the rows of the objects that showed."""
