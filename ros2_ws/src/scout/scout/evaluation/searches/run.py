@@ -45,4 +45,5 @@ def described(summary: dict[str, Any], out: Path) -> Iterator[str]:
         yield f"{name:<12} SR {it['sr']:.1f}%  SPL {it['spl']:.1f}%  {it['steps']:.1f} steps"
     if known := summary.get("seen_before"):
         kept, forgotten = known["kept"]["path_m"], known["forgotten"]["path_m"]
-        yield f"To {known['reached_both_ways']} goals seen before: {kept} m, and {forgotten} m with no memory"
+        count = known["reached_both_ways"]
+        yield f"To {count} goals seen before: {kept} m, and {forgotten} m with no memory"
