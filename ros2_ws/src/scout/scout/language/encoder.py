@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -52,11 +51,7 @@ class Encoder:
     shape: TextShape
     weights: Mapping[str, Array]
 
-    @cached_property
-    def _layers(self) -> Layers:
-        return Layers(self.weights)
-
     def score(self, words: list[str]) -> Array:
         tokens = np.array([self.pieces.tokens(words)])
         used = np.ones(tokens.shape, np.float32)
-        return log_softmax_by_slot(text_logits(self._layers, self.shape, tokens, used)[0])
+        return log_softmax_by_slot(text_logits(Layers(self.weights), self.shape, tokens, used)[0])

@@ -55,6 +55,11 @@ def frontier_cells(grid: SemanticGrid) -> Mask:
     return ~seen & beside_floor
 
 
+def in_wedge(ahead_m: Array, aside_m: Array) -> Mask:
+    """Whether a place that far ahead of a pose, and to either side, is in its picture."""
+    return (ahead_m > 0.1) & (aside_m < 0.25 + 0.45 * ahead_m)
+
+
 def _spread(plane: Array, kernel: Array) -> Array:
     return cv2.filter2D(plane.astype(np.float64), -1, kernel, borderType=cv2.BORDER_CONSTANT)
 
@@ -65,6 +70,6 @@ def _wedges(cell_m: float) -> list[Array]:
     y, x = np.mgrid[-radius : radius + 1, -radius : radius + 1] * cell_m
     ahead_and_aside = [(x * dx + y * dy, np.abs(y * dx - x * dy)) for dx, dy in AHEAD]
     return [
-        ((ahead > 0.1) & (aside < 0.25 + 0.45 * ahead) & (np.hypot(x, y) <= _CLOSE_M)).astype(float)
+        (in_wedge(ahead, aside) & (np.hypot(x, y) <= _CLOSE_M)).astype(float)
         for ahead, aside in ahead_and_aside
     ]

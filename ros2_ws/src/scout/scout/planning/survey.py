@@ -14,6 +14,7 @@ from scout.core.geometry import Pose2D
 from scout.core.goal import Quest
 from scout.core.scene import Frontier, RememberedObject
 from scout.networks.portable.reasoner import Queries
+from scout.planning.frontiers import in_wedge
 
 MOST_QUERIES = 56
 _AHEAD_M = 1.0  # where a frontier's query stands, from its pose
@@ -70,7 +71,7 @@ class Survey:
         offsets = self.positions[:, None, :2].clip(boxes[:, 0, :2], boxes[:, 1, :2]) - eyes
         ahead = (offsets * heading).sum(-1)
         aside = np.abs(offsets[..., 0] * heading[..., 1] - offsets[..., 1] * heading[..., 0])
-        within = (ahead > 0.1) & (aside < 0.25 + 0.45 * ahead) & (np.hypot(ahead, aside) < reach_m)
+        within = in_wedge(ahead, aside) & (np.hypot(ahead, aside) < reach_m)
         shown: Array = within * self.is_frontier[:, None]
         return shown
 

@@ -13,6 +13,7 @@ from scout.policy.habits import span_m, stance_band_m
 from scout.policy.tactics import Policy
 
 SURE, LIKELY, FAINT = 0.5, 0.28, 0.12  # beliefs that an instance is of the wanted category
+GLIMPSE_SHARE = 0.7  # of the belief that the robot would act on: enough to go and look
 _INTERRUPT_MANIPULABILITY = 0.7
 _INTERRUPT_SCORE = 0.75
 _INTERRUPT_BELIEF = 0.5  # earlier views must agree too

@@ -11,6 +11,7 @@ from scout.core.goal import Quest
 from scout.networks.portable.reasoner import HOLDS, SHOWS
 from scout.planning.reasoner import Reasoner
 from scout.planning.survey import Survey, goal_of, likeness_to
+from scout.policy.approach import GLIMPSE_SHARE
 from scout.policy.options import Kind, Option, Outlook
 from scout.policy.tactics import Explore
 
@@ -38,7 +39,7 @@ def likeliest_object(quest: Quest, outlook: Outlook, least_score: float) -> Opti
         return outlook.objects[option.row].belief(quest.categories)
 
     return max(
-        (it for it in outlook.of_kind(Kind.OBJECT) if belief(it) >= 0.7 * least_score),
+        (it for it in outlook.of_kind(Kind.OBJECT) if belief(it) >= GLIMPSE_SHARE * least_score),
         key=lambda it: (
             belief(it) - _BELIEF_LOST_A_STEP * it.cost - _BELIEF_LOST_A_VISIT * it.visits
         ),

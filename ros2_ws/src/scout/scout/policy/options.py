@@ -9,7 +9,7 @@ from scout.core.categories import CONTAINERS, PICKUPABLE, STORES
 from scout.core.geometry import Point, Pose2D
 from scout.core.grid import STEP_M
 from scout.core.scene import Frontier, RememberedObject
-from scout.policy.approach import FAINT, SURE, Want
+from scout.policy.approach import FAINT, GLIMPSE_SHARE, SURE, Want
 from scout.policy.body import Body
 from scout.policy.habits import ONE_A_ROOM, VISITS_A_STORE, span_m
 
@@ -71,7 +71,7 @@ class Ledger:
         options, pose = [], self._body.stance.pose
         for row, it in enumerate(objects):
             places = []
-            if it.belief(want.categories) >= 0.7 * FAINT and want.suits(it, objects):
+            if it.belief(want.categories) >= GLIMPSE_SHARE * FAINT and want.suits(it, objects):
                 allowed = filter(want.allows, it.parts or (it.position,))
                 places += [(Kind.OBJECT, at) for at in allowed if self._is_worth_a_visit(at)]
             stored = hidden and it.category in STORES and it.score >= 0.8 * SURE

@@ -7,7 +7,7 @@ from itertools import islice
 
 from scout.core.geometry import Point
 from scout.core.scene import Detection
-from scout.policy.approach import FAINT, Want, approach, interrupt
+from scout.policy.approach import FAINT, GLIMPSE_SHARE, Want, approach, interrupt
 from scout.policy.body import Body
 from scout.policy.explorers import likeliest_object
 from scout.policy.options import Ledger, Option, Outlook
@@ -25,7 +25,7 @@ def turn_around(body: Body, want: Want, until_seen: bool = True) -> Iterator[Det
 
 
 def has_in_mind(body: Body, want: Want, belief: float) -> bool:
-    return bool(likeliest_object(want.quest, Ledger(body, want).outlook(), belief / 0.7))
+    return bool(likeliest_object(want.quest, Ledger(body, want).outlook(), belief / GLIMPSE_SHARE))
 
 
 def try_at(body: Body, want: Want, place: Point, tries: int = 3) -> Iterator[Detection]:

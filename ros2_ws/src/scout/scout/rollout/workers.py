@@ -41,6 +41,14 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
+def answers_of(pool: Pool, work: Callable[[Job], Answer], jobs: Sequence[Job]) -> Iterator[Answer]:
+    """As they finish, for work that can't do without any of them."""
+    for _, answer in pool.map(work, jobs):
+        if isinstance(answer, WorkerDiedError):
+            raise answer
+        yield answer
+
+
 def once_more_after_a_crash(attempt: Callable[[], Answer], name: str) -> Answer:
     try:
         return attempt()

@@ -16,7 +16,7 @@ from scout.policy.body import Body, TaskEndedError
 from scout.rollout.runner import LocalRunner
 from scout.rollout.stock import Stock
 from scout.rollout.tasks import TaskSpec
-from scout.rollout.workers import Pool, WorkerDiedError
+from scout.rollout.workers import Pool, answers_of
 
 _BELIEVED, _SAME_M = 0.5, 0.5
 _loaded = cache(LocalRunner)
@@ -24,9 +24,7 @@ _loaded = cache(LocalRunner)
 
 def tour_figures(specs: Sequence[TaskSpec], weights: Path | None, pool: Pool) -> dict[str, float]:
     total: Counter[str] = Counter()
-    for _, counts in pool.map(partial(_tour, weights), specs):
-        if isinstance(counts, WorkerDiedError):
-            raise counts
+    for counts in answers_of(pool, partial(_tour, weights), specs):
         total.update(counts)
     entries, found = max(total["entries"], 1), max(total["found"], 1)
     return {

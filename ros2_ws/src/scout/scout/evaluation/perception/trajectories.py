@@ -18,7 +18,7 @@ from scout.planning.short_term import ManipulabilityModel
 from scout.rollout.expert import ExpertRunner
 from scout.rollout.tasks import TaskSpec
 from scout.rollout.truth import robot_fits, true_categories
-from scout.rollout.workers import Pool, WorkerDiedError
+from scout.rollout.workers import Pool, answers_of
 from scout.scene.outlines import enlarged
 from scout.training.tallies import Overlaps, precision_keeping
 from scout.training.walks import manipulable
@@ -43,10 +43,8 @@ def trajectory_figures(
     specs: Sequence[TaskSpec], weights: Path | None, pool: Pool
 ) -> dict[str, Any]:
     total = _Tally()
-    answers = pool.map(partial(_measured, weights), specs)
-    for _, tally in tqdm(answers, total=len(specs), unit="trajectory"):
-        if isinstance(tally, WorkerDiedError):
-            raise tally
+    answers = answers_of(pool, partial(_measured, weights), specs)
+    for tally in tqdm(answers, total=len(specs), unit="trajectory"):
         for name, value in vars(tally).items():
             vars(total)[name] += value
     beliefs, free = np.array(total.ahead).T

@@ -14,7 +14,7 @@ from scout.evaluation.searches.kinds import Benchmark
 from scout.evaluation.searches.records import SearchRecord, figures_of
 from scout.evaluation.settings import EvalSettings
 from scout.evaluation.split import chosen_episodes
-from scout.rollout.workers import Pool, WorkerDiedError
+from scout.rollout.workers import Pool, answers_of
 
 
 def score_searches(
@@ -29,10 +29,8 @@ def score_searches(
     keys, folder = chosen_episodes(settings).keys(), RunFolder(out, SearchRecord)
     with folder.claimed(settings.header("process") | {"benchmark": benchmark}, keys) as header:
         jobs = [SearchJob(settings, benchmark, it, out) for it in keys if it not in folder.records]
-        answers, done = pool.map(run_episode, jobs), len(keys) - len(jobs)
-        for _, record in tqdm(answers, total=len(keys), initial=done, unit="episode"):
-            if isinstance(record, WorkerDiedError):
-                raise record
+        answers, done = answers_of(pool, run_episode, jobs), len(keys) - len(jobs)
+        for record in tqdm(answers, total=len(keys), initial=done, unit="episode"):
             folder.add([record])
         summary = FORMAT | header | figures_of([folder.records[it] for it in keys])
         write_json(out / "summary.json", summary)

@@ -20,7 +20,7 @@ from scout.policy.tactics import Explore, Tactics
 from scout.rollout.runner import LocalRunner
 from scout.rollout.stock import Stock, photograph
 from scout.rollout.tasks import TaskSpec
-from scout.rollout.workers import Pool, WorkerDiedError
+from scout.rollout.workers import Pool, answers_of
 from scout.scene.pictured import pictured
 from scout.training.exploration.config import ReasonerConfig
 from scout.training.exploration.teacher import Teacher
@@ -53,9 +53,8 @@ def collect_searches(
             spec = TaskSpec(alfred=alfred, rooms=rooms, split="train", episode=number)
             jobs.append(_Job(config, spec, room, weights, out / f"{number}.safetensors"))
     missing = [it for it in jobs if not it.path.exists()]
-    for _, answer in tqdm(pool.map(_visit, missing), "searches", len(missing), mininterval=5):
-        if isinstance(answer, WorkerDiedError):
-            raise answer
+    for _ in tqdm(answers_of(pool, _visit, missing), "searches", len(missing), mininterval=5):
+        pass
     return [it.path for it in jobs]
 
 
