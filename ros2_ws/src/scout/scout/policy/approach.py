@@ -9,7 +9,7 @@ from scout.core.geometry import Point, Pose2D
 from scout.core.goal import Quest
 from scout.core.scene import Detection, RememberedObject
 from scout.policy.body import Body
-from scout.policy.habits import span_m, stance_band_m
+from scout.policy.habits import retry_tilt, span_m, stance_band_m
 from scout.policy.tactics import Policy
 
 SURE, LIKELY, FAINT = 0.5, 0.28, 0.12  # beliefs that an instance is of the wanted category
@@ -17,7 +17,6 @@ GLIMPSE_SHARE = 0.7  # of the belief that the robot would act on: enough to go a
 _INTERRUPT_MANIPULABILITY = 0.7
 _INTERRUPT_SCORE = 0.75
 _INTERRUPT_BELIEF = 0.5  # earlier views must agree too
-_RETRY_TILTS = (0, 0, -1, 1, -2)  # by failures so far. A thing is put only where the robot looks
 _ANY_BAND_M = (0.3, 1.35)
 _LEAST_REACH = 0.3
 _NEAR_M, _NEAR_OF_NEIGHBOURS_M = 0.5, 0.3
@@ -117,7 +116,7 @@ def approach(
     for _ in body.travel(route):
         yield from interrupt(body, want)
     if body.arrived and (target := place()):
-        body.look_at(target, _RETRY_TILTS[len(want.failed_at) % len(_RETRY_TILTS)])
+        body.look_at(target, retry_tilt(want.categories[0], len(want.failed_at)))
         want.tried_from.append(body.stance.pose)
         yield from offer(body, want, least_score)
 

@@ -50,6 +50,8 @@ class Finder:
         ledger.forget_objects()
         want.failures_allowed += _LAST_TRIES
         yield from self._explore_looking_up(want, ledger, doubtful)
+        ledger.most_stores = math.inf
+        yield from self._explore_looking_up(want, ledger, doubtful)
         if self._may_guess:
             want.tried_from.clear()
             yield from search.try_remembered(body, want, FAINT)

@@ -26,6 +26,9 @@ SURFACES = tuple(
 )
 
 SHELF_TILTS = {"Fridge": (3, 2, 1)}  # between them, they show all of its inside
+# From the tilt that centres it, by failures so far. A thing is put only where the robot looks.
+_RETRY_TILTS = {"Fridge": (0, -2, -3, 0, -2, 1)}
+_USUAL_RETRY_TILTS = (0, 0, -1, 1, -2)
 VISITS_A_STORE = {"Fridge": 3, "Shelf": 2}  # a look from a fridge's side shows little
 ONE_A_ROOM = ("Fridge", "Microwave")
 
@@ -36,6 +39,16 @@ _USUAL_STEPS_BEFORE_LOOKING_UP = 45
 
 def stance_band_m(category: str) -> tuple[float, float]:
     return _BANDS_M.get(category, _SURFACE_BAND_M)
+
+
+def retry_tilt(category: str, failures: int) -> int:
+    tilts = _RETRY_TILTS.get(category, _USUAL_RETRY_TILTS)
+    return tilts[failures % len(tilts)]
+
+
+def tries_at_putting(category: str) -> int:
+    """Before it looks for another. No other stance makes more room in a bowl."""
+    return 6 if category in ONE_A_ROOM else 1 if category in PICKUPABLE else 2
 
 
 def span_m(category: str) -> float:

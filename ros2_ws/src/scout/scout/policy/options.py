@@ -14,7 +14,7 @@ from scout.policy.body import Body
 from scout.policy.habits import ONE_A_ROOM, VISITS_A_STORE, span_m
 
 _VISITS_A_PLACE = 2
-_MOST_STORES = 14  # looked into in one search
+_STORES_A_ROUND = 14  # looked into before the rest of the room has had its turn
 
 
 class Kind(Enum):
@@ -53,6 +53,7 @@ class Ledger:
         self._body, self._want = body, want
         self._visited: list[tuple[Kind, int, Point]] = []
         self.viewed_from: list[Pose2D] = []
+        self.most_stores: float = _STORES_A_ROUND
 
     def note(self, outlook: Outlook, option: Option) -> None:
         self._visited.append((option.kind, outlook.objects[option.row].id, option.place))
@@ -67,7 +68,7 @@ class Ledger:
         want, objects = self._want, self._body.remembered()
         visits = Counter((kind, id_) for kind, id_, _ in self._visited)
         hidden = want.categories[0] in PICKUPABLE and want.may_open
-        hidden &= sum(it[0] is Kind.STORE for it in self._visited) < _MOST_STORES
+        hidden &= sum(it[0] is Kind.STORE for it in self._visited) < self.most_stores
         options, pose = [], self._body.stance.pose
         for row, it in enumerate(objects):
             places = []

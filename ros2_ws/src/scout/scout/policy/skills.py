@@ -12,7 +12,7 @@ from scout.core.scene import Detection
 from scout.policy.approach import FAINT, LIKELY, SURE, Want, offer
 from scout.policy.body import Body, Stance, TaskEndedError
 from scout.policy.finder import Finder
-from scout.policy.habits import ONE_A_ROOM, SURFACES
+from scout.policy.habits import SURFACES, tries_at_putting
 from scout.policy.hands import Deposit, deposit, holds_something_else, shut
 from scout.policy.paper import PaperFinder
 from scout.policy.search import try_at, try_remembered
@@ -108,7 +108,7 @@ class Skills:
         return Want(subgoal.categories, beside=subgoal.beside, landmarks=landmarks)
 
     def _receptacles(self, subgoal: Subgoal) -> Iterator[Detection]:
-        tries = 6 if subgoal.categories[0] in ONE_A_ROOM else 2
+        tries = tries_at_putting(subgoal.categories[0])
         return self.find(Want(subgoal.categories, failures_allowed=tries, beside=subgoal.beside))
 
     def _slices(self, category: str, stance: Stance, whole: Detection) -> Iterator[Detection]:

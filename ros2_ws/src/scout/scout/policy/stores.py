@@ -89,16 +89,19 @@ class Stores:
         self._looked_from.append((container.category, stance.pose))
         least_score = min(least_score, max(_SURE_ENOUGH_INSIDE, self._doubtful))
         glimpses: list[Detection] = []
+        # Failures from this stance may be for want of reach, but earlier ones still count.
+        closer = replace(want, failed_at=list(want.failed_at), tried_from=[stance.pose])
         others = (it for it in SHELF_TILTS.get(container.category, ()) if it != stance.tilt)
         for tilt in (stance.tilt, *others):
             body.look(tilt)
-            glimpses += body.see(want.categories)
+            glimpses += (it for it in body.see(want.categories) if closer.allows(it.position))
             yield from offer(body, want, least_score)
         inside = [it for it in glimpses if math.dist(it.position, container.position) < _INSIDE_M]
         if (best := max(inside, key=lambda it: it.score, default=None)) and best.score > LIKELY:
             # It is at the back, out of reach or too small to be sure of.
-            closer = replace(want, failed_at=[], tried_from=[stance.pose])
-            yield from approach(body, closer, lambda: best.position, least_score, _CLOSER_M)
+            for it in approach(body, closer, lambda: best.position, least_score, _CLOSER_M):
+                yield it
+                want.failed_at.append(it.position)
         self.close_up()
 
 
