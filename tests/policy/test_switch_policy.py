@@ -71,12 +71,9 @@ def test_an_absent_object_is_reported_and_nothing_else_is_taken(runner, policy):
 
 def test_a_look_alike_that_the_hand_gives_away_is_put_down_again(runner, monkeypatch):
     """Perception is true, except that it calls the bowl a spoon until it is in the hand."""
-    query, world = runner.scene.query_mask, runner.session.world
+    query = runner.scene.query_mask
 
     def mistaken(stamp_ns, categories):
-        if categories[0] == "Held":
-            score = float(world.view().carried[0].category in categories)
-            return tuple(replace(it, score=score) for it in query(stamp_ns, ["Held"]))
         return query(stamp_ns, ["Bowl"] if fooled(categories) else categories)
 
     def fooled(categories):

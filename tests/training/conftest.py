@@ -33,6 +33,7 @@ def tiny():
                 "object_channels": 16,
                 "tallies": True,
                 "recall": True,
+                "parallax": True,
             }
         loop = {"batch": 1, "learning_rate": 0.03}
         small = changed(

@@ -8,14 +8,14 @@ from scout.core.goal import Goal, TaskType
 from scout.networks.config import NetworkConfig
 from scout.rollout.tasks import TaskSpec, load_episode
 from scout.rollout.truth import pixel_labels, true_view
-from scout.scene.outlines import blocks_of, enlarged, neighbourhoods
+from scout.scene.outlines import enlarged
 from scout.scene.window import Window
 from scout.training.episodes import record_agent, record_experts
 from scout.training.image_batches import ImageBatches
 from scout.training.map_labels import MapLabels
 from scout.training.shards import Shard, ShardWriter
 from scout.training.tallies import Overlaps, precision_keeping
-from scout.training.views import facing
+from scout.training.views import facing, walk
 from scout.worlds.generated.tasks import scenario_for
 from scout.worlds.simulator import Simulator
 from scout.worlds.world import TrueView
@@ -68,11 +68,16 @@ def test_a_box_holds_its_objects_pixels_in_mirrored_crops_too(tiny, shard):
 
 def test_true_outlines_restore_the_pixels_that_blocks_lose(at_the_bread):
     labels = pixel_labels(TrueView.of(at_the_bread[0]), 72)
-    same = blocks_of(labels.full_instance)[..., None] == neighbourhoods(labels.instance)[:, :, None]
-    blocky, redrawn = (
-        enlarged(labels.instance, it, 288, 288) for it in (None, lambda at: 1.0 * same[*at.T])
-    )
+    blocky, redrawn = (enlarged(labels.instance, it, 288, 288) for it in (None, labels.outlines))
     assert (redrawn != labels.full_instance).sum() < (blocky != labels.full_instance).sum() / 10
+
+
+def test_a_walk_takes_away_only_loose_things_that_have_shown(at_the_bread):
+    sim, shown = at_the_bread[0], set()
+    before = set(sim.things)
+    for _ in walk(sim, 40, np.random.default_rng(0)):
+        shown |= {sim.things[index] for index in np.unique(sim.frame.things) if index >= 0}
+    assert set() < before - set(sim.things) <= {it for it in shown if it.pickupable}
 
 
 def test_whole_episodes_are_recorded_frame_by_frame(alfred, rooms, tmp_path):

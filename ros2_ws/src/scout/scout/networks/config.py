@@ -10,7 +10,6 @@ from scout.core.errors import InputError
 PIXEL_STRIDE = 4  # image pixels a side, for each pixel of the dense outputs
 RAY_CHANNELS = 4
 HEIGHT_BANDS_M = (0.08, 0.35, 0.7, 1.1)  # the borders between bands of lifted points
-VOTE_CHANNELS = len(CATEGORIES) + len(HEIGHT_BANDS_M) + 1
 PILLAR_CUES = 5
 IMAGE_STATISTICS = 5
 OUTLINE_BLOCKS = 128  # in one run of the outline engine
@@ -31,6 +30,7 @@ class NetworkConfig(BaseModel):
     object_queries: Annotated[int, Field(ge=0, le=200)] = 0  # MTU3D's: the most in one frame
     object_channels: Annotated[int, Field(gt=0, multiple_of=4)] = 128
     object_layers: PositiveInt = 2
+    parallax: bool = False  # an earlier frame corrects each object's depth
     added_categories: tuple[str, ...] = ()  # beyond ALFRED's. They get masks, but aren't mapped
 
     cell_m: PositiveFloat = 0.25
@@ -64,6 +64,11 @@ class NetworkConfig(BaseModel):
         return self.scene_channels + 2 * len(CATEGORIES) * self.tallies
 
     @property
+    def vote_channels(self) -> int:
+        """Of a map cell: pixels of each category and height band, then any parallax's sureness."""
+        return len(CATEGORIES) + len(HEIGHT_BANDS_M) + 1 + self.parallax
+
+    @property
     def categories(self) -> tuple[str, ...]:
         return CATEGORIES + self.added_categories
 
@@ -81,6 +86,8 @@ class NetworkConfig(BaseModel):
             raise ValueError("tallies need predicted depth, which a dense grid doesn't use")
         if self.recall and not (self.tallies and self.object_queries):
             raise ValueError("recall needs tallies and object_queries")
+        if self.parallax and not self.object_queries:
+            raise ValueError("parallax needs object_queries")
         if not len(set(self.categories)) == len(self.categories) <= MAX_CATEGORIES:
             raise ValueError(f"categories must be distinct, and at most {MAX_CATEGORIES}")
         return self

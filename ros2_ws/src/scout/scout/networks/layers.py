@@ -19,7 +19,7 @@ class MapInputs(NamedTuple):
     centres: Tensor  # (..., 2) metres, in the base's frame
     references: Tensor  # (..., heights, 2): each pillar point in the image, from -1 to 1
     cues: Tensor  # (..., heights, cues): first whether it is in the image; see scene.evidence
-    votes: Tensor  # (..., categories + height bands): pixels that predicted depth puts here
+    votes: Tensor  # (..., vote channels): pixels that predicted depth puts here
 
 
 def perceptron(inputs: int, hidden: int, outputs: int) -> nn.Sequential:

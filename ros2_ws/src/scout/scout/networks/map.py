@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from scout.core.categories import CATEGORIES
-from scout.networks.config import PILLAR_CUES, VOTE_CHANNELS, NetworkConfig
+from scout.networks.config import PILLAR_CUES, NetworkConfig
 from scout.networks.context import zeroed
 from scout.networks.layers import MapInputs, SceneLayer, perceptron
 from scout.networks.tallies import Tallies
@@ -29,7 +29,7 @@ class MapNetwork(nn.Module):
             shape = (1, config.window_rows, config.window_columns, channels)
             self.cell_queries = nn.Parameter(0.1 * torch.randn(shape))
         else:
-            evidence = 2 + len(config.pillar_heights_m) * PILLAR_CUES + VOTE_CHANNELS
+            evidence = 2 + len(config.pillar_heights_m) * PILLAR_CUES + config.vote_channels
             self.query = perceptron(evidence, 2 * channels, channels)
             self.vote_gain = nn.Parameter(torch.full((len(CATEGORIES),), 1.3))
         self.layers = nn.ModuleList(SceneLayer(config) for _ in range(config.layers))

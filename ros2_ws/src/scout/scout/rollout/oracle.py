@@ -13,9 +13,10 @@ from scout.core.goal import Goal, Instruction, RankedGoal
 from scout.core.grid import STEP_M
 from scout.language.parser import GoalParser
 from scout.networks.config import NetworkConfig
-from scout.rollout.truth import robot_fits, true_view
+from scout.rollout.truth import PixelLabels, pixel_labels, robot_fits
 from scout.scene.evidence import DenseView, image_statistics
 from scout.scene.objects import FrameObjects
+from scout.scene.parallax import Pair
 from scout.scene.percept import Percept, Perception
 from scout.scene.window import Window
 from scout.worlds.world import World
@@ -40,17 +41,20 @@ class TruePerception:
     def __init__(self, world: World) -> None:
         self._world, self.config = world, NetworkConfig(scene_channels=len(CATEGORIES))
 
-    def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
+    def perceive(
+        self, observation: Observation, window: Window, previous: Array, pair: Pair | None
+    ) -> Percept:
         truth = self._world.view()
-        view = replace(true_view(truth, self.config.label_size), viewpoint=observation.viewpoint)
+        labels = pixel_labels(truth, self.config.label_size)
+        view = labels.seen_by(truth.camera, observation.viewpoint)
         shown = window.histogram(view.slots(window), view.category, len(CATEGORIES)) > 0
         hits = np.any(shown, axis=-1)
         present = np.where(hits[..., None], shown, previous)
         centres = np.insert(window.centres, 2, 0, axis=-1)
         in_room = transform_points(truth.viewpoint.pose.matrix(), centres)[..., :2]
         fits = robot_fits(truth.free_cells, STEP_M * np.rint(in_room / STEP_M))
-        objects = _exact_objects(view, len(CATEGORIES))
-        return Percept(view, objects, present, present, fits, hits, image_statistics(view))
+        objects, statistics = _exact_objects(labels, view, len(CATEGORIES)), image_statistics(view)
+        return Percept(view, objects, present, present, fits, hits, statistics, labels.outlines)
 
 
 class TrueMasks:
@@ -60,17 +64,24 @@ class TrueMasks:
         self._learned, self._world, self.config = learned, world, learned.config
         self.digest = f"{learned.digest} with true masks"
 
-    def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
-        percept = self._learned.perceive(observation, window, previous)
-        truth = true_view(self._world.view(), self.config.label_size)
+    def perceive(
+        self, observation: Observation, window: Window, previous: Array, pair: Pair | None
+    ) -> Percept:
+        percept = self._learned.perceive(observation, window, previous, pair)
+        truth = pixel_labels(self._world.view(), self.config.label_size)
         view = replace(percept.view, category=truth.category, edge=truth.edge)
-        objects = _exact_objects(view, len(self.config.categories))
-        return replace(percept, view=view, objects=objects)
+        objects = _exact_objects(truth, view, len(self.config.categories))
+        return replace(
+            percept, view=view, objects=objects, outlines=truth.outlines, names_held=True
+        )
 
 
-def _exact_objects(truth: DenseView, count: int) -> FrameObjects:
-    logits = 20 * np.eye(count, dtype=np.float32)[truth.category]
-    return FrameObjects.of_patches(truth.category, truth.edge, logits, truth.points)
+def _exact_objects(truth: PixelLabels, view: DenseView, count: int) -> FrameObjects:
+    """As with the networks, `Held` wins on the held object, and what it is comes second."""
+    each = np.eye(count, dtype=np.float32)
+    logits = 40 * each[view.category]
+    logits[truth.held_category > 0] += 20 * each[truth.held_category[truth.held_category > 0]]
+    return FrameObjects.of_patches(view.category, view.edge, logits, view.points)
 
 
 def true_manipulability(features: Array) -> Array:

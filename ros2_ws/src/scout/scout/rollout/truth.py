@@ -10,11 +10,11 @@ from scipy import ndimage
 from scout.core.arrays import Array, Bytes, Mask
 from scout.core.boxes import moved_boxes
 from scout.core.categories import CATEGORY_INDEX, FIRST_OBJECT, HELD, OTHER
-from scout.core.geometry import transform_points
+from scout.core.geometry import Camera, Viewpoint, transform_points
 from scout.core.grid import STEP_M
 from scout.networks.config import PIXEL_STRIDE
 from scout.scene.evidence import DenseView
-from scout.scene.outlines import blocks_of
+from scout.scene.outlines import blocks_of, neighbourhoods
 from scout.scene.rays import floor_depth_m, lift
 from scout.worlds.world import TrueView
 
@@ -35,6 +35,16 @@ class PixelLabels:
     instance: Bytes  # numbers that tell this frame's objects apart
     full_instance: Bytes  # the same, at the image's resolution
     boxes: Array  # (numbers, 2, 3): each whole object's corners in the base's frame, or NaN
+
+    def seen_by(self, camera: Camera, viewpoint: Viewpoint) -> DenseView:
+        planes = (self.category, self.depth_m, self.edge, self.reach, self.fits)
+        return DenseView(camera.resized(*self.category.shape), viewpoint, *planes)
+
+    def outlines(self, blocks: Array) -> Array:
+        """The `Shares` of a faultless outline network."""
+        around, pixels = neighbourhoods(self.instance), blocks_of(self.full_instance)
+        same: Mask = pixels[*blocks.T][:, :, None] == around[*blocks.T][:, None]
+        return same.astype(np.float32)
 
 
 def pixel_labels(
@@ -84,9 +94,7 @@ def _boxes(view: TrueView, indices: Array) -> Array:
 
 def true_view(view: TrueView, size: int) -> DenseView:
     """What a faultless image network would give."""
-    labels = pixel_labels(view, size)
-    planes = (labels.category, labels.depth_m, labels.edge, labels.reach, labels.fits)
-    return DenseView(view.camera.resized(size, size), view.viewpoint, *planes)
+    return pixel_labels(view, size).seen_by(view.camera, view.viewpoint)
 
 
 def true_categories(view: TrueView, index_of: Mapping[str, int] = CATEGORY_INDEX) -> Bytes:

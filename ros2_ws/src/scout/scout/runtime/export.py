@@ -8,7 +8,7 @@ from torch import Tensor
 
 from scout.core.categories import CATEGORIES
 from scout.core.files import atomic_path
-from scout.networks.config import OUTLINE_BLOCKS, PILLAR_CUES, RAY_CHANNELS, VOTE_CHANNELS
+from scout.networks.config import OUTLINE_BLOCKS, PILLAR_CUES, RAY_CHANNELS
 from scout.networks.image import ImageStep
 from scout.networks.map import MapStep
 from scout.networks.object_step import ObjectStep
@@ -39,7 +39,7 @@ def torch_steps(weights: Weights) -> dict[str, tuple[Step, tuple[Tensor, ...]]]:
         (*cells, 2),
         (*cells, heights, 2),
         (*cells, heights, PILLAR_CUES),
-        (*cells, VOTE_CHANNELS),
+        (*cells, config.vote_channels),
     )
     map_inputs = tuple(zeros(1, *shape) for shape in map_shapes)
     steps: dict[str, tuple[Step, tuple[Tensor, ...]]] = {

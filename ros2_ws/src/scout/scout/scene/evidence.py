@@ -26,6 +26,7 @@ class DenseView:
     reach: Array
     fits: Array
     objects: FrameObjects | None = None  # from the object network, if there is one
+    sureness: Array | None = None  # from 0 to 1: how well parallax has fixed each object's depth
 
     def __post_init__(self) -> None:
         """Added categories aren't mapped, so they count as `Other`."""
@@ -74,13 +75,16 @@ def cell_evidence(view: DenseView, window: Window) -> dict[str, Array]:
     else:
         votes = window.histogram(slots, view.category, len(CATEGORIES))
     heights = window.histogram(slots, bands, len(HEIGHT_BANDS_M) + 1)
-    counts = np.concatenate([votes, heights], -1, dtype=np.float32)
+    counts: Array = np.log1p(np.concatenate([votes, heights], -1, dtype=np.float32)) / 2
+    if view.sureness is not None:
+        weights = np.sqrt(fields["footprints"])
+        counts = np.dstack([counts, 2 * weights @ view.sureness / (weights.sum(-1) + 0.1)])
     fields |= {
         "in_view": window.in_view,
         "centres": window.centres,
         "references": (2 * pixels / size - 1).clip(-2, 2),
         "cues": np.stack([it * usable for it in cues], -1, dtype=np.float32),
-        "votes": np.log1p(counts) / 2,
+        "votes": counts,
     }
     return {name: np.array(field, np.float32, order="C") for name, field in fields.items()}
 

@@ -41,10 +41,10 @@ def detections(
 def held_object(
     percept: Percept, categories: Mapping[str, int], camera: Camera
 ) -> tuple[Detection, ...]:
-    """What shows in the hand, scored as one of these categories. It takes an object network."""
+    """What shows in the hand, scored as one of these categories."""
     objects = percept.objects
     in_hand = objects.probabilities[:, CATEGORY_INDEX[HELD]] * objects.areas
-    if not objects.object_features.size or in_hand.max() < _LEAST_HELD_PIXELS:
+    if not percept.names_held or in_hand.max(initial=0) < _LEAST_HELD_PIXELS:
         return ()
     row = in_hand.argmax()
     each = softmax(objects.logits[row, FIRST_OBJECT:])

@@ -16,6 +16,7 @@ from scout.scene.instances import changes, detections, held_object
 from scout.scene.map_file import read_map, write_map
 from scout.scene.memory.bank import MemoryBank
 from scout.scene.memory.sightings import sightings_in
+from scout.scene.parallax import Keyframes
 from scout.scene.percept import Percept, Perception
 from scout.scene.perception import NeuralPerception
 from scout.scene.semantic_map import SemanticMap
@@ -37,6 +38,7 @@ class NeuralSceneModel:
         self._map, self._memory = self._blank()
         self._state: SceneState | None = None
         self._frames: list[tuple[Observation, Percept]] = []  # the last two
+        self._keyframes = Keyframes()
 
     def save_map(self, path: Path) -> None:
         if self._state is None:
@@ -51,7 +53,8 @@ class NeuralSceneModel:
 
     def update(self, observation: Observation) -> None:
         window = Window(self.perception.config, observation.camera, observation.viewpoint)
-        percept = self.perception.perceive(observation, window, self._map.features(window))
+        previous, pair = self._map.features(window), self._keyframes.add(observation)
+        percept = self.perception.perceive(observation, window, previous, pair)
         self._frames = [*self._frames[-1:], (observation, percept)]
         missed = self._memory.update(seen := sightings_in(percept), percept.view, self._changes)
         if self.perception.config.tallies:

@@ -9,6 +9,7 @@ from scout.networks.config import NetworkConfig
 from scout.scene.evidence import DenseView
 from scout.scene.objects import FrameObjects
 from scout.scene.outlines import Shares
+from scout.scene.parallax import Pair
 from scout.scene.window import Window
 
 
@@ -22,6 +23,7 @@ class Percept:
     cell_hits: Mask  # (rows, columns): some pixel shows a surface there
     planner_features: Array
     outlines: Shares | None = None  # until the next frame
+    names_held: bool = True  # the held object's second category is what it is
 
 
 class Perception(Protocol):
@@ -31,5 +33,7 @@ class Perception(Protocol):
     def digest(self) -> str:
         """Tells apart models whose features mean different things."""
 
-    def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
+    def perceive(
+        self, observation: Observation, window: Window, previous: Array, pair: Pair | None
+    ) -> Percept:
         """`previous` holds the features that the window's cells had before this frame."""

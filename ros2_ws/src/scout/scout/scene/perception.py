@@ -12,6 +12,7 @@ from scout.runtime.engine import load_engine
 from scout.runtime.weights import Weights
 from scout.scene.evidence import DenseView, cell_evidence, image_statistics
 from scout.scene.image_engines import ImageEngines
+from scout.scene.parallax import Pair, triangulated
 from scout.scene.percept import Percept
 from scout.scene.rays import base_rays, ray_features
 from scout.scene.window import Window
@@ -31,7 +32,9 @@ class NeuralPerception:
     def digest(self) -> str:
         return self._weights.digest()
 
-    def perceive(self, observation: Observation, window: Window, previous: Array) -> Percept:
+    def perceive(
+        self, observation: Observation, window: Window, previous: Array, pair: Pair | None
+    ) -> Percept:
         size, labels = self.config.image_size, self.config.label_size
         camera, viewpoint = observation.camera.resized(labels, labels), observation.viewpoint
         rays = ray_features(observation.camera.resized(size // 8, size // 8), viewpoint)
@@ -41,12 +44,14 @@ class NeuralPerception:
         offsets_m = base_rays(camera, viewpoint.tilt_rad) * view.depth_m[..., None]
         if queried := self.engines.queried(image, offsets_m, viewpoint.height_m):
             view = view.refined(queried)
+        if self.config.parallax:
+            view = triangulated(view, pair)
         cells = cell_evidence(view, window) | {"previous": previous}
         out = self.map_engine.run(image | {name: field[None] for name, field in cells.items()})
-        if queried:
-            inputs = cells | out | {"object_features": queried.object_features}
+        if view.objects:
+            inputs = cells | out | {"object_features": view.objects.object_features}
             recalled = self.recall_engine.run(inputs)["recalled"] if self.recall_engine else 0
-            objects = queried.in_scene(out["query_offsets"], recalled)
+            objects = view.objects.in_scene(out["query_offsets"], recalled)
         else:
             objects = self.engines.matched(image, view.points, out["query_offsets"])
         if self._encoder:
@@ -62,4 +67,5 @@ class NeuralPerception:
             cell_hits=np.any(cells["votes"], axis=-1),
             planner_features=features,
             outlines=self.engines.shares(image),
+            names_held=bool(queried),
         )

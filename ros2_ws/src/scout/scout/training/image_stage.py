@@ -13,10 +13,18 @@ from scout.networks.image import DenseOutputs, ImageFeatures, ImageNetwork
 from scout.training.config import ImageLoopConfig
 from scout.training.image_batches import ImageBatches
 from scout.training.loop import Losses, Run, fit
-from scout.training.losses import binary_loss, held_loss, pixel_weights, weighted_mean
+from scout.training.losses import (
+    binary_loss,
+    held_loss,
+    overlap_loss,
+    pixel_weights,
+    weighted_mean,
+)
 from scout.training.object_losses import object_losses
 from scout.training.queried import refined_objects
 from scout.training.shards import Shard
+
+_PIXELS_A_SAMPLE = 5
 
 
 def train_image_network(
@@ -52,7 +60,8 @@ def image_losses(
             planes = (it.permute(0, 2, 3, 1) for it in (batch["rgb"], features.pixels))
             outlines = network.outlines(*planes, batch["mixed"].nonzero())
     weights = pixel_weights(batch["root_area"])
-    losses = _category_losses(outputs, batch, weights) | _geometry_losses(outputs, batch, weights)
+    losses = _category_losses(network, features, batch, weights)
+    losses |= _geometry_losses(outputs, batch, weights)
     if outlines is not None:
         same = batch["same_object"]
         right_share = (outlines.softmax(-1) * same).sum(-1)
@@ -63,15 +72,22 @@ def image_losses(
     return features, outputs, losses
 
 
-def _category_losses(outputs: DenseOutputs, batch: dict[str, Tensor], weights: Tensor) -> Losses:
-    category, held = batch["category"].long(), batch["held_category"].long().flatten()
-    logits = outputs.categories.permute(0, 2, 3, 1).flatten(0, 2).float()
-    confusion = functional.cross_entropy(logits, category.flatten(), reduction="none")
-    edges = binary_loss(outputs.edge, batch["edge"]) * (1 + 4 * batch["edge"])
+def _category_losses(
+    network: ImageNetwork, features: ImageFeatures, batch: dict[str, Tensor], weights: Tensor
+) -> Losses:
+    """On pixels drawn by their weights, as a softmax at every pixel is a tenth of a step."""
+    totals = weights.flatten().double().cumsum(0)
+    marks = (torch.arange(count := len(totals) // _PIXELS_A_SAMPLE).to(totals) + 0.5) / count
+    drawn = torch.searchsorted(totals, marks * totals[-1])
+    pixels = features.pixels.permute(0, 2, 3, 1).flatten(0, 2).index_select(0, drawn).float()
+    queries = network.static_queries
+    logits = functional.linear(pixels, queries.weight.flatten(1), queries.bias)
+    category, held = (batch[it].flatten()[drawn].long() for it in ("category", "held_category"))
+    truth = torch.zeros_like(logits).scatter_(1, category[:, None], 1)
     return {
-        "category": weighted_mean(confusion, weights.flatten()),  # SCOUT eq. 6, as a softmax
-        "held": held_loss(logits, held, weights.flatten()),
-        "edge": 2 * weighted_mean(edges, weights * (category >= FIRST_OBJECT)),
+        "category": functional.cross_entropy(logits, category),  # SCOUT eq. 6, as a softmax
+        "overlap": overlap_loss(logits.softmax(-1), truth),
+        "held": held_loss(logits, held, torch.ones_like(logits[:, 0])),
     }
 
 
@@ -81,7 +97,9 @@ def _geometry_losses(outputs: DenseOutputs, batch: dict[str, Tensor], weights: T
     on_objects = posed * weights * (batch["category"] >= FIRST_OBJECT)
     floor_is_near = functional.interpolate(batch["rays"][:, 3:], scale_factor=2.0)[:, 0] < 0.5
     misfits = binary_loss(outputs.fits, batch["fits"] / 255)
+    edges = binary_loss(outputs.edge, batch["edge"]) * (1 + 4 * batch["edge"])
     return {
+        "edge": 2 * weighted_mean(edges, weights * (batch["category"] >= FIRST_OBJECT)),
         "depth": 6 * weighted_mean(depth_error, posed * weights.sqrt()),
         "reach": 0.4 * weighted_mean(binary_loss(outputs.reach, batch["reach"]), on_objects),
         "fits": 1.5 * weighted_mean(misfits, (posed & floor_is_near).float()),

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from scout.core.categories import CATEGORY_INDEX, HELD
+from scout.core.categories import CATEGORY_INDEX, FIRST_OBJECT, HELD
 
 
 def pixel_weights(root_area: Tensor) -> Tensor:
@@ -19,6 +19,15 @@ def weighted_mean(losses: Tensor, weights: Tensor) -> Tensor:
 def binary_loss(logit: Tensor, label: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(
         logit.float(), label.float(), reduction="none"
+    )
+
+
+def overlap_loss(said: Tensor, true: Tensor) -> Tensor:
+    """One less the soft IoU, over the object categories that occur. Both are (n, categories)."""
+    said, true = said[:, FIRST_OBJECT:], true[:, FIRST_OBJECT:]
+    shared = (said * true).sum(0)
+    return weighted_mean(
+        1 - shared / (said.sum(0) + true.sum(0) - shared + 1e-3), true.any(0) * 1.0
     )
 
 

@@ -9,7 +9,6 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scout.core.categories import FIRST_OBJECT
 from scout.core.errors import InputError
 from scout.networks.layers import MapInputs
 from scout.networks.map import MapOutputs
@@ -19,7 +18,7 @@ from scout.networks.short_term import BackbonePlanner
 from scout.training.config import MapLoopConfig, PerceptionConfig
 from scout.training.image_stage import image_losses, unfreeze
 from scout.training.loop import Losses, Run, fit
-from scout.training.losses import binary_loss, weighted_mean
+from scout.training.losses import binary_loss, overlap_loss, weighted_mean
 from scout.training.ranks import Ranks
 from scout.training.shards import Shard
 from scout.training.walks import Stretch, Walk, prepare_walk, stretches
@@ -120,24 +119,16 @@ def joint_losses(networks: PerceptionNetworks, batch: Walk, config: MapLoopConfi
     if networks.config.dense_grid:  # where the network itself has to keep what is out of view
         counted = counted.cummax(0).values
     logits, truth = out.categories[counted > 0], labels[counted > 0]
+    observed = truth.any(-1)
     misfits = binary_loss(out.fits, batch["cell_fits"])
     return {
         "map": 0.3 * binary_loss(logits, truth).sum() / max(len(logits), 1),  # eq. 4
-        "overlap": config.overlap_weight * _overlap_loss(logits, truth),
+        "overlap": config.overlap_weight
+        * overlap_loss(logits[observed].sigmoid(), truth[observed]),
         "fits": 4 * weighted_mean(misfits, counted * (1 + 5 * near)),
         "mask": config.mask_weight * _mask_loss(masks.flatten(0, 2), batch, config),
         "manipulability": 0.1 * binary_loss(manipulability, batch["manipulable"]).sum(-1).mean(),
     }
-
-
-def _overlap_loss(logits: Tensor, truth: Tensor) -> Tensor:
-    """One less the soft IoU, over the categories that occur. Both are (cells, categories)."""
-    observed = truth.any(-1)
-    said, true = logits[observed, FIRST_OBJECT:].sigmoid(), truth[observed, FIRST_OBJECT:]
-    shared = (said * true).sum(0)
-    return weighted_mean(
-        1 - shared / (said.sum(0) + true.sum(0) - shared + 1e-3), true.any(0) * 1.0
-    )
 
 
 def _mask_loss(similarity: Tensor, batch: Walk, config: MapLoopConfig) -> Tensor:

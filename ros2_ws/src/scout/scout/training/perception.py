@@ -21,8 +21,8 @@ from scout.training.validation import held_out_figures
 
 # These add or drop whole modules. Any other setting changes what a weight means.
 _FREE_TO_CHANGE = frozenset(
-    """added_categories context floor_prior object_queries outlines recall scene_queries
-    spatial_attention tallies temporal_attention""".split()
+    """added_categories context floor_prior object_queries outlines parallax recall
+    scene_queries spatial_attention tallies temporal_attention""".split()
 )
 _NEEDED_ONCE_TRAINED = ("context", "floor_prior", "object_queries")  # other layers rely on them
 
@@ -75,7 +75,7 @@ def _with_categories_of(
 
 
 def _take_over(networks: PerceptionNetworks, start: Weights, name: str) -> None:
-    """Modules and categories that `start` lacks stay as they were initialised."""
+    """Modules, inputs and categories that `start` lacks stay as they were initialised."""
     dropped = {it for it in _NEEDED_ONCE_TRAINED if not getattr(networks.config, it)}
     wanted = networks.config.model_dump(exclude=set(_FREE_TO_CHANGE - dropped))
     if differing := differences(start.config.model_dump(mode="json"), wanted):
@@ -83,4 +83,5 @@ def _take_over(networks: PerceptionNetworks, start: Weights, name: str) -> None:
     for key, tensor in networks.state_dict().items():
         if key in start.tensors:
             source = torch.from_numpy(start.tensors[key])
-            (tensor[: len(source)] if tensor.dim() else tensor).copy_(source)
+            shared = tuple(slice(it) for it in map(min, source.shape, tensor.shape))
+            tensor[shared] = source[shared]

@@ -28,6 +28,7 @@ Subject = TypeVar("Subject", bound=Instance)
 
 SWITCHED = (*LAMPS, "Faucet", "Microwave")
 _RANGE_M = (0.35, 2.2)
+_REMOVALS_A_WALK = 6
 
 
 def subjects(among: Sequence[Subject], count: int, rng: Generator) -> list[Subject]:
@@ -56,8 +57,19 @@ def stills(sim: Simulator, count: int, rng: Generator, rig: Rig = ALFRED_RIG) ->
 
 
 def walk(sim: Simulator, length: int, rng: Generator, rig: Rig = ALFRED_RIG) -> Iterator[None]:
+    """Now and then a thing that has just shown is taken away, so that the map learns to forget."""
     with _sometimes_holding(sim, rng):
-        yield from wander(sim, sim.room.free_cells, length, rng, rig)
+        for _ in wander(sim, sim.room.free_cells, length, rng, rig):
+            yield
+            if rng.random() < _REMOVALS_A_WALK / length:
+                _remove_something_in_view(sim, rng)
+
+
+def _remove_something_in_view(sim: Simulator, rng: Generator) -> None:
+    shown = (sim.things[index] for index in np.unique(sim.frame.things) if index >= 0)
+    if loose := [it for it in shown if it.pickupable and it not in sim.carried]:
+        sim.things.remove(choose(rng, loose))
+        sim.changed()
 
 
 def spaced(

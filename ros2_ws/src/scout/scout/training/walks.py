@@ -8,6 +8,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
+from scout.core.action import Observation
 from scout.core.arrays import Array
 from scout.core.categories import CATEGORIES
 from scout.networks.config import NetworkConfig
@@ -16,6 +17,7 @@ from scout.networks.object_step import MergedObjects
 from scout.networks.perception import PerceptionNetworks
 from scout.rollout.truth import robot_fits
 from scout.scene.evidence import DenseView, cell_evidence, image_statistics
+from scout.scene.parallax import Keyframes, triangulated
 from scout.scene.window import Window
 from scout.training.image_batches import frame_sample, stacked
 from scout.training.losses import pixel_weights
@@ -61,13 +63,16 @@ def prepare_walk(
     `slots` numbers the walk's map cells, so that one table can carry their state.
     """
     planes = [it.detach().cpu().numpy() for it in dense_planes(outputs)]
-    shard, labels, rows = stretch.shard, MapLabels(), []
+    shard, labels, keyframes, rows = stretch.shard, MapLabels(), Keyframes(), []
     found = networks.image.objects and found_objects(networks.image, features, outputs, images)
     for time, index in enumerate(stretch.frames):
         truth = shard.truth(index)
         view = DenseView(truth.camera, truth.viewpoint, *(it[time] for it in planes))
         if found:
             view = view.refined(objects_in(found, time, view.category.shape))
+        if networks.config.parallax:
+            seen = Observation(0, shard.rgb(index), shard.camera(index), truth.viewpoint)
+            view = triangulated(view, keyframes.add(seen))
         rows.append(_prepare_frame(networks.config, shard, index, view, labels))
     arrays = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
     cells = arrays.pop("cells")
