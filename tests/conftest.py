@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+import timm  # noqa: F401  # before any simulator: its Triton crashes if it follows Mesa
 
 
 def _folder(variable: str, holds: str) -> Path:

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import timm  # noqa: F401  # before any simulator: its Triton crashes if it follows Mesa
 import torch
 from onnx.reference import ReferenceEvaluator
 from onnx.reference.op_run import OpRun

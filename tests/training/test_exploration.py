@@ -1,7 +1,6 @@
 from types import SimpleNamespace
 
 import numpy as np
-import timm  # noqa: F401  # before any simulator: its Triton crashes if it follows Mesa
 
 from scout.core.files import shipped
 from scout.planning.reasoner import Reasoner

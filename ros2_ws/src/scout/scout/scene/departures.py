@@ -1,9 +1,8 @@
 """Takes an object off the map once it is seen to have gone.
 
-The map network averages over many looks, as little moves on the walks that it learns from.
+The map network averages over many looks, so one without the object doesn't settle it.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,7 +13,6 @@ from scout.core.geometry import Pose2D
 from scout.core.scene import RememberedObject
 from scout.networks.config import NetworkConfig
 from scout.runtime.resident import beside
-from scout.scene.instances import POSSIBLE
 from scout.scene.memory.sightings import Sightings
 from scout.scene.percept import Percept
 from scout.scene.window import Window
@@ -31,27 +29,26 @@ def without_departed(
     window: Window,
     config: NetworkConfig,
 ) -> Percept:
+    """Clears the cells around each, but for those where another of its kind shows."""
     pose = percept.view.viewpoint.pose
-    if not (departed := [it for it in missed if _has_gone(it, sightings, pose)]):
+    if not (departed := [it for it in missed if _has_gone(it, pose)]):
         return percept
     kept = np.ones((*window.shape, config.state_channels), np.float32)
     tallies = kept[..., config.scene_channels :][..., : len(CATEGORIES)]
+    centres = window.cells[..., None, :] * config.cell_m
     for it in departed:
-        gaps_m = np.linalg.norm(window.cells * config.cell_m - it.position[:2], axis=-1)
-        tallies[gaps_m < _AROUND_M, CATEGORY_INDEX[it.category]] = 0
+        kind = CATEGORY_INDEX[it.category]
+        alike = sightings.probabilities[:, kind] > _BELIEVED
+        places = np.vstack([it.position, sightings.positions[alike]])
+        gaps_m = np.linalg.norm(centres - places[:, :2], axis=-1)
+        taken = (gaps_m[..., 1:] < sightings.radii_m[alike] + 0.8 * config.cell_m).any(-1)
+        tallies[(gaps_m[..., 0] < _AROUND_M) & ~taken, kind] = 0
     features = percept.cell_features * beside(kept, percept.cell_features)
     return replace(
         percept, cell_features=features, cell_categories=percept.cell_categories * tallies
     )
 
 
-def _has_gone(missed: RememberedObject, sightings: Sightings, pose: Pose2D) -> bool:
-    alike = sightings.positions[
-        sightings.probabilities[:, CATEGORY_INDEX[missed.category]] > POSSIBLE
-    ]
-    return (
-        missed.category in PICKUPABLE
-        and missed.score > _BELIEVED
-        and pose.distance_to(missed.position) < _SURE_WITHIN_M
-        and all(math.dist(it, missed.position) > _AROUND_M for it in alike)
-    )
+def _has_gone(missed: RememberedObject, pose: Pose2D) -> bool:
+    near = pose.distance_to(missed.position) < _SURE_WITHIN_M
+    return near and missed.category in PICKUPABLE and missed.score > _BELIEVED

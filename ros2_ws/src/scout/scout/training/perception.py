@@ -24,7 +24,8 @@ _FREE_TO_CHANGE = frozenset(
     """added_categories context floor_prior object_queries outlines parallax recall
     scene_queries spatial_attention tallies temporal_attention""".split()
 )
-_NEEDED_ONCE_TRAINED = ("context", "floor_prior", "object_queries")  # other layers rely on them
+# Other layers come to rely on these.
+_NEEDED_ONCE_TRAINED = ("context", "floor_prior", "object_queries", "parallax")
 
 
 def train_perception(
@@ -83,5 +84,4 @@ def _take_over(networks: PerceptionNetworks, start: Weights, name: str) -> None:
     for key, tensor in networks.state_dict().items():
         if key in start.tensors:
             source = torch.from_numpy(start.tensors[key])
-            shared = tuple(slice(it) for it in map(min, source.shape, tensor.shape))
-            tensor[shared] = source[shared]
+            tensor[tuple(map(slice, source.shape))] = source
