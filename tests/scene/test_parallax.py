@@ -62,7 +62,7 @@ def test_with_no_pair_or_a_blank_picture_depths_stay():
         assert after.sureness.max() < 0.1
 
 
-def test_a_frame_is_paired_with_the_last_that_is_far_enough_and_looks_the_same_way():
+def test_a_frame_is_paired_with_the_last_that_is_far_enough_with_no_turn_since():
     keyframes, rgb = Keyframes(), np.zeros((300, 300, 3), np.uint8)
 
     def earlier_x(x, yaw_rad=0.0):
@@ -72,6 +72,7 @@ def test_a_frame_is_paired_with_the_last_that_is_far_enough_and_looks_the_same_w
 
     crawl = [earlier_x(centimetres / 100) for centimetres in range(0, 35, 5)]
     assert crawl == [None, None, None, 0, 0, 0, 0.15]
-    assert earlier_x(0.6, math.pi / 2) is None
     assert earlier_x(0.6) == 0.3
+    assert earlier_x(0.6, math.pi / 2) is None
+    assert earlier_x(0.6) is None
     assert earlier_x(5) is None

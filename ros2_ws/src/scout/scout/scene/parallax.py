@@ -62,17 +62,17 @@ class Keyframes:
         self._kept = deque[Keyframe](maxlen=_MOST_KEYFRAMES)
 
     def add(self, observation: Observation) -> Pair | None:
-        """Pairs it with the last frame that looked the same way from a little way off."""
+        """Pairs it with the last frame from a little way off, unless the camera has turned since."""
         latest, least_m, most_m = Keyframe(observation), *_BASELINE_M
         pose, axis = observation.viewpoint.pose, latest.world_from_optical[:3, 2]
-        alike = [
-            (it, pose.distance_to(it.observation.viewpoint.pose))
-            for it in reversed(self._kept)
-            if it.world_from_optical[:3, 2] @ axis > _LEAST_COSINE
-        ]
-        if all(gap_m >= least_m for _, gap_m in alike):
+        if self._kept and self._kept[-1].world_from_optical[:3, 2] @ axis < _LEAST_COSINE:
+            self._kept.clear()  # odometry drifts most in turns
+        gaps_m = {
+            it: pose.distance_to(it.observation.viewpoint.pose) for it in reversed(self._kept)
+        }
+        if all(it >= least_m for it in gaps_m.values()):
             self._kept.append(latest)
-        return next((Pair(it, latest) for it, gap_m in alike if least_m <= gap_m < most_m), None)
+        return next((Pair(it, latest) for it in gaps_m if least_m <= gaps_m[it] < most_m), None)
 
 
 def triangulated(view: DenseView, pair: Pair | None) -> DenseView:
