@@ -14,9 +14,7 @@ from scipy.special import softmax
 
 from scout.core.action import Observation
 from scout.core.arrays import Array
-from scout.core.geometry import Pose2D, Viewpoint
 from scout.scene.evidence import DenseView
-from scout.scene.rays import base_rays
 
 _SIDE = 144  # pixels
 _MOST_KEYFRAMES = 10
@@ -56,13 +54,18 @@ class Pair(NamedTuple):
     earlier: Keyframe
     latest: Keyframe
 
+    def earlier_from_latest(self) -> Array:
+        """Between optical frames. Rounded, so that the last bits of a pose change nothing."""
+        matrix = np.linalg.inv(self.earlier.world_from_optical) @ self.latest.world_from_optical
+        return matrix.round(5).astype(np.float32)
+
 
 class Keyframes:
     def __init__(self) -> None:
         self._kept = deque[Keyframe](maxlen=_MOST_KEYFRAMES)
 
     def add(self, observation: Observation) -> Pair | None:
-        """Pairs it with the last frame from a little way off, unless the camera has turned since."""
+        """Pairs it with the last frame from a little way off, since the camera last turned."""
         latest, least_m, most_m = Keyframe(observation), *_BASELINE_M
         pose, axis = observation.viewpoint.pose, latest.world_from_optical[:3, 2]
         if self._kept and self._kept[-1].world_from_optical[:3, 2] @ axis < _LEAST_COSINE:
@@ -103,18 +106,13 @@ def _differences(view: DenseView, pair: Pair) -> tuple[Array, Array]:
     by_object = np.argsort(numbers.astype(np.uint8), kind="stable")[-areas.sum() :]
     strides = np.repeat(areas // _MOST_PIXELS + 1, areas)
     pixels = by_object[np.arange(len(by_object)) % strides == 0]
-    offsets = base_rays(view.camera, view.viewpoint.tilt_rad).reshape(-1, 3)[pixels]
-    optical_from_base = Viewpoint(Pose2D(), view.viewpoint.tilt_rad, 0).base_from_optical()
-    points = (offsets * view.depth_m.flat[pixels][:, None] @ optical_from_base[:3, :3]).T
-    # Rounded, so that the last bits of a pose can't change the result.
-    motion = (
-        np.linalg.inv(pair.earlier.world_from_optical) @ pair.latest.world_from_optical
-    ).round(5)
-    turned, shift = (
-        it.astype(np.float32)[:, None] for it in (motion[:3, :3] @ points, motion[:3, 3:])
+    points = (view.camera.rays().reshape(-1, 3)[pixels].T * view.depth_m.flat[pixels])[:, None]
+    motion = pair.earlier_from_latest()
+    turned = np.tensordot(motion[:3, :3], points, 1).astype(np.float32)
+    then, inside = pair.earlier.colours_at(
+        turned * np.exp(_LOG_GAINS)[:, None] + motion[:3, 3, None, None]
     )
-    then, inside = pair.earlier.colours_at(turned * np.exp(_LOG_GAINS)[:, None] + shift)
-    now = pair.latest.colours_at(points.astype(np.float32)[:, None])[0]
+    now = pair.latest.colours_at(points.astype(np.float32))[0]
     summed = cv2.transform(cv2.absdiff(then, np.repeat(now, len(then), 0)), np.ones((1, 3)))
     members = (numbers[pixels] == np.arange(1, len(areas) + 1)[:, None]) & inside[len(inside) // 2]
     counts = members.sum(1, keepdims=True, dtype=np.float32)
