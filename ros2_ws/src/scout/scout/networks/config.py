@@ -64,6 +64,11 @@ class NetworkConfig(BaseModel):
         return self.scene_channels + 2 * len(CATEGORIES) * self.tallies
 
     @property
+    def tally_channels(self) -> slice:
+        """Where a cell keeps each category's running mean."""
+        return slice(self.scene_channels, self.scene_channels + len(CATEGORIES))
+
+    @property
     def vote_channels(self) -> int:
         """Of a map cell: pixels of each category and height band, then any parallax's sureness."""
         return len(CATEGORIES) + len(HEIGHT_BANDS_M) + 1 + self.parallax

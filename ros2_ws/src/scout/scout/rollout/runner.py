@@ -17,7 +17,7 @@ from scout.robot.grid_robot import GridRobot
 from scout.rollout.agent import LocalPlanners
 from scout.rollout.oracle import TrueLanguage, TrueMasks, TruePerception, true_manipulability
 from scout.rollout.session import Rollout, Session
-from scout.rollout.tasks import TaskSpec
+from scout.rollout.tasks import Task, TaskSpec
 from scout.runtime.compute import AUTOMATIC, Compute
 from scout.scene.model import NeuralSceneModel
 from scout.worlds.thor.settings import ThorSettings
@@ -54,11 +54,17 @@ class LocalRunner:
         on_frame: Callable[[Observation], None] = lambda _: None,
     ) -> Rollout:
         """ALFRED's episodes are run on the best guess at the goal, however unclear the text."""
-        task = self.session.load(spec)
-        self.scene.reset()
-        parts = self.embodied(self.scene, on_frame)
+        task, parts = self.begin(spec, on_frame)
         report = self.execute(task.instruction, task.goal, spec, goal_only, parts, on_progress)
         return self.session.rollout(report)
+
+    def begin(
+        self, spec: TaskSpec, on_frame: Callable[[Observation], None] = lambda _: None
+    ) -> tuple[Task, Parts]:
+        """Loads the task, and puts a robot with an empty map in it."""
+        task = self.session.load(spec)
+        self.scene.reset()
+        return task, self.embodied(self.scene, on_frame)
 
     def embodied(
         self, scene: NeuralSceneModel, on_frame: Callable[[Observation], None] = lambda _: None

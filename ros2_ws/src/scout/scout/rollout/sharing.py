@@ -25,8 +25,6 @@ class SharedAttempts:
         for tape, rollout in self._attempts:
             with suppress(DivergedError):
                 return replace(rollout, report=tape.replay(execute))
-        runner.session.load(spec)
-        runner.scene.reset()
-        parts = (tape := Tape()).recording(runner.embodied(runner.scene))
+        parts = (tape := Tape()).recording(runner.begin(spec)[1])
         self._attempts.append((tape, runner.session.rollout(execute(parts))))
         return self._attempts[-1][1]

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scout.core.categories import CATEGORIES, CATEGORY_INDEX, PICKUPABLE
+from scout.core.categories import CATEGORY_INDEX, PICKUPABLE
 from scout.core.geometry import Pose2D
 from scout.core.scene import RememberedObject
 from scout.networks.config import NetworkConfig
@@ -34,7 +34,7 @@ def without_departed(
     if not (departed := [it for it in missed if _has_gone(it, pose)]):
         return percept
     kept = np.ones((*window.shape, config.state_channels), np.float32)
-    tallies = kept[..., config.scene_channels :][..., : len(CATEGORIES)]
+    tallies = kept[..., config.tally_channels]
     centres = window.cells[..., None, :] * config.cell_m
     for it in departed:
         kind = CATEGORY_INDEX[it.category]

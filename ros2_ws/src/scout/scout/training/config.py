@@ -3,17 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    NonNegativeFloat,
-    NonNegativeInt,
-    PositiveFloat,
-    PositiveInt,
-)
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from scout.core.files import read_yaml, reading, shipped
+from scout.core.settings import Settings
 from scout.networks.config import NetworkConfig
 
 _PRESETS = {
@@ -24,9 +17,7 @@ _PRESETS = {
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class Section(Settings):
     @classmethod
     def read(cls, path: Path) -> Self:
         with reading(path):
