@@ -10,6 +10,7 @@ network:
   object_queries: 32
   tallies: true
   recall: true
+  parallax: true
 image:
   steps: 600
   batch: 12

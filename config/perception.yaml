@@ -1,4 +1,4 @@
-# The `compact` preset. It reproduces models/perception.safetensors: see docs/training.md.
+# The `compact` preset. It trains models/perception.safetensors anew: see docs/training.md.
 seed: 2
 network:
   backbone: resnet18.tv_in1k
@@ -9,18 +9,21 @@ network:
   object_queries: 32
   tallies: true
   recall: true
+  parallax: true
 collect:
   held_out_rooms: [5, 20, 207, 220, 305, 320, 407, 420]
-  visits: 4
-  kitchen_visits: 8
+  visits: 8
+  kitchen_visits: 16
   generated_shards: 10
   stills_a_visit: 40
   walk_length: 32
   walk_stride: 6
   robot_share: 0.2
   expert_share: 0.35
+  agent_share: 0.15
+  agent_steps: 100
 image:
-  steps: 5600
+  steps: 27000
   batch: 32
   optimizer: muon
   learning_rate: 0.0015
@@ -29,9 +32,9 @@ image:
   whole_frame_share: 0.3
   whole_frames_after: 0.9
 map:
-  walks: 480
+  walks: 640
   length: 32
-  steps: 800
+  steps: 2000
   batch: 4
   optimizer: muon
   learning_rate: 0.003

@@ -110,13 +110,14 @@ def test_a_fixed_camera_enters_unseen_cells_only_in_the_declared_circle(make_rig
     assert (outcome.status, cell_of(outcome.viewpoint.pose)) == (Status.FAILED, (steps, 0))
 
 
-def test_it_stops_short_of_a_wall(rig):
+@pytest.mark.parametrize("beyond", [Pose2D(0, -40.0), Pose2D(40.0)], ids=["wall", "table"])
+def test_it_stops_short_of_what_is_in_its_way(rig, beyond):
     for _ in range(30):
-        outcome = rig.navigate(Pose2D(0, -40.0), 3 * LOOK_RAD)
+        outcome = rig.navigate(beyond, 3 * LOOK_RAD)
         if outcome.status is Status.FAILED:
             break
     assert (outcome.status, rig.bumps) == (Status.FAILED, [])
-    assert outcome.viewpoint.pose.y < -STEP_M
+    assert outcome.viewpoint.pose.distance_to(Pose2D()) > STEP_M
 
 
 def test_a_stalled_base_backs_up_and_the_step_fails(rig, monkeypatch):

@@ -13,13 +13,7 @@ from scout.networks.image import DenseOutputs, ImageFeatures, ImageNetwork
 from scout.training.config import ImageLoopConfig
 from scout.training.image_batches import ImageBatches
 from scout.training.loop import Losses, Run, fit
-from scout.training.losses import (
-    binary_loss,
-    held_loss,
-    overlap_loss,
-    pixel_weights,
-    weighted_mean,
-)
+from scout.training.losses import binary_loss, held_loss, pixel_weights, weighted_mean
 from scout.training.object_losses import object_losses
 from scout.training.queried import refined_objects
 from scout.training.shards import Shard
@@ -83,10 +77,8 @@ def _category_losses(
     queries = network.static_queries
     logits = functional.linear(pixels, queries.weight.flatten(1), queries.bias)
     category, held = (batch[it].flatten()[drawn].long() for it in ("category", "held_category"))
-    truth = torch.zeros_like(logits).scatter_(1, category[:, None], 1)
     return {
         "category": functional.cross_entropy(logits, category),  # SCOUT eq. 6, as a softmax
-        "overlap": overlap_loss(logits.softmax(-1), truth),
         "held": held_loss(logits, held, torch.ones_like(logits[:, 0])),
     }
 
