@@ -117,7 +117,8 @@ def test_it_stops_short_of_what_is_in_its_way(rig, beyond):
         if outcome.status is Status.FAILED:
             break
     assert (outcome.status, rig.bumps) == (Status.FAILED, [])
-    assert outcome.viewpoint.pose.distance_to(Pose2D()) > STEP_M
+    ahead = Pose2D(yaw_rad=math.atan2(beyond.y, beyond.x))
+    assert outcome.viewpoint.pose.seen_from(ahead).x > STEP_M
 
 
 def test_a_stalled_base_backs_up_and_the_step_fails(rig, monkeypatch):
