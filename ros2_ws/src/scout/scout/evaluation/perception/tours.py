@@ -66,10 +66,9 @@ def compared(objects: Sequence[RememberedObject], stock: Stock) -> dict[str, flo
 def _tour(weights: Path | None, spec: TaskSpec) -> dict[str, float]:
     """To the nearest frontier, until there is none."""
     runner = _loaded(weights=weights)
-    runner.session.load(spec)
-    runner.scene.reset()
+    _, parts = runner.begin(spec)
     stock = Stock.of(runner.session.simulator)
-    body, tried = Body(runner.embodied(runner.scene), lambda: False), list[Pose2D]()
+    body, tried = Body(parts, lambda: False), list[Pose2D]()
     with suppress(TaskEndedError):
         body.look(body.travel_tilt)
         while frontiers := body.frontiers([*tried, *(it.pose for it in body.stances)]):
