@@ -10,7 +10,7 @@ from scout.runtime import reference
 from scout.runtime.compute import Backend, Compute, Precision
 from scout.runtime.engine import load_engine
 from scout.runtime.onnx_cache import stages
-from scout.runtime.torch_engine import TorchEngine
+from scout.runtime.torch_engine import step_on
 
 EXACT = Compute(Backend.OPENVINO, Precision.FP32)
 
@@ -83,8 +83,5 @@ NeuralSceneModel.load(compute=Compute(Backend.TORCH_CPU))
 def test_no_stage_makes_a_tensor_off_its_device(weights):
     """Torch's `meta` device, like a GPU, refuses to mix its tensors with the host's."""
     for stage in stages(weights):
-        inputs, expected = reference.sample(weights, stage)
-        outputs = TorchEngine(weights, stage, 1, "meta", resident=expected).run(inputs)
-        assert {name: it.shape for name, it in outputs.items() if it.is_meta} == {
-            name: it.shape for name, it in expected.items()
-        }
+        step, inputs = step_on(weights, stage, "meta")
+        assert all(it.is_meta for it in step(*inputs.values()))

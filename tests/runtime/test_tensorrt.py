@@ -13,7 +13,7 @@ import torch
 from scout.core.action import Observation
 from scout.core.errors import SetupError
 from scout.runtime import engine as engines
-from scout.runtime import reference
+from scout.runtime import reference, torch_engine
 from scout.runtime.compute import Backend, Compute
 from scout.runtime.engine import load_engine
 from scout.runtime.gpu import cuda_device
@@ -132,6 +132,7 @@ def gpu(monkeypatch, run_onnx, built):
     monkeypatch.setattr(library.api, "Runtime", lambda logger: runtime)
     monkeypatch.setattr(backend, "installed", lambda: library)
     monkeypatch.setattr(backend, "Gpu", HostGpu)
+    monkeypatch.setattr(torch_engine, "Gpu", HostGpu)
     monkeypatch.setattr(engines, "cuda_device", lambda: "cpu")
     monkeypatch.delattr(torch.Tensor, "__array__")  # numpy can't read a GPU's memory
     engines._log_once.cache_clear()
@@ -149,8 +150,6 @@ def drift(compute, walked, monkeypatch):
     eager, memories = TorchEngine.run, {}
 
     def run(self, inputs):
-        if self._device != "cpu":
-            return eager(self, inputs)
         memory = memories.setdefault(self, remembering(lambda it: eager(self, it)))
         return memory({name: np.asarray(inputs[name]) for name in self._examples})
 
@@ -236,7 +235,9 @@ def test_an_engine_that_differs_is_refused_and_auto_moves_on(gpu, weights, fault
     with pytest.raises(SetupError, match=r"engine for map is refused: its .* off PyTorch's"):
         load_engine(weights, "map", compute=TENSORRT)
     with caplog.at_level(logging.INFO, "scout"):
-        assert isinstance(load_engine(weights, "map"), TorchEngine)
+        engine = load_engine(weights, "map")
+    inputs, expected = reference.sample(weights, "map")
+    reference.require_agreement(engine.run(inputs), expected)
     assert "Backend torch-cuda: not tensorrt, as the TensorRT engine for map" in caplog.text
 
 

@@ -20,6 +20,15 @@ def test_patches_are_the_connected_regions_of_each_category_largest_first(seed):
     assert np.array_equal(numbered_patches(category, 0 * category, 3), patches * (patches <= 3))
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_each_frame_of_a_batch_is_numbered_as_it_would_be_alone(seed):
+    rng = np.random.default_rng(seed)
+    category, edge = rng.choice([0, 5, 5, 5, 9], (4, 9, 13)), rng.random((4, 9, 13)) ** 3
+    category[1] = 0
+    alone = [numbered_patches(*it, most=6) for it in zip(category, edge, strict=True)]
+    assert np.array_equal(numbered_patches(category, edge, most=6), alone)
+
+
 def test_an_edge_parts_two_drawers_and_stays_with_its_own():
     edge = np.zeros((8, 6))
     edge[4] = 1

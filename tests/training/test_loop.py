@@ -9,15 +9,18 @@ from scout.training.config import LoopConfig
 from scout.training.loop import Run, fit
 
 
-def train(folder, steps, settings=None, optimizer="adamw"):
+def train(folder, steps, settings=None, optimizer="adamw", workers=0, spread=1.0):
     torch.manual_seed(0)
     model = torch.nn.Linear(32, 32)
 
-    def losses_of(rng, _):
-        return {"square": model(torch.tensor(rng.normal(size=32)).float()).square().sum()}
+    def draw(rng, _):
+        return spread * torch.tensor(rng.normal(size=32)).float()
+
+    def losses_of(batch):
+        return {"square": model(batch).square().sum()}
 
     config = LoopConfig(steps=steps, batch=1, learning_rate=1, optimizer=optimizer)
-    fit(model, losses_of, config, Run(folder, settings=settings or {}), "stage")
+    fit(model, draw, losses_of, config, Run(folder, settings=settings or {}), "stage", workers)
     return model.weight
 
 
@@ -26,6 +29,18 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, optimizer):
     train(tmp_path / "broken", 5, optimizer=optimizer)
     resumed, whole = (train(tmp_path / it, 10, optimizer=optimizer) for it in ("broken", "whole"))
     assert torch.equal(resumed, whole)
+
+
+def test_workers_change_nothing_but_the_speed(tmp_path):
+    assert torch.equal(train(tmp_path / "alone", 9), train(tmp_path / "helped", 9, workers=2))
+
+
+def test_a_run_that_diverges_stops_before_it_spoils_its_checkpoint(tmp_path):
+    train(tmp_path, 2)
+    before = (tmp_path / "stage.safetensors").read_bytes()
+    with pytest.raises(RuntimeError, match="step 3 is not finite"):
+        train(tmp_path, 3, spread=float("nan"))
+    assert (tmp_path / "stage.safetensors").read_bytes() == before
 
 
 def test_a_checkpoint_of_other_settings_is_refused_by_name(tmp_path):

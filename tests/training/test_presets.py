@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,10 +16,11 @@ from scout.planning.short_term import ManipulabilityModel
 from scout.runtime.weights import Weights
 from scout.scene.model import NeuralSceneModel
 from scout.training.config import PerceptionConfig
+from scout.training.frozen_walks import frozen_walks
 from scout.training.image_batches import ImageBatches
 from scout.training.image_stage import image_losses, train_image_network
 from scout.training.loop import Run
-from scout.training.map_stage import batched, seen_walk, unroll
+from scout.training.map_stage import batched, unroll
 from scout.training.perception import train_perception
 from scout.training.ranks import Ranks
 from scout.training.walks import stretches
@@ -61,8 +63,7 @@ def test_the_paper_preset_overfits_a_walk_then_runs_exported(tiny, frames, shard
     for index in piece.frames:
         scene.update(Observation(1, shard.rgb(index), shard.camera(index), shard.viewpoint(index)))
     with torch.no_grad():
-        walk = seen_walk(networks, piece, CPU, np.random.default_rng(0))
-        cells, _, usable = unroll(networks, batched([walk], CPU))
+        cells, _, usable = unroll(networks, batched(frozen_walks(networks, [piece], CPU, 0)))
     assert np.abs(scene.percept.cell_fits - cells.fits[-1, 0].sigmoid().numpy()).mean() < 0.02
     exported = ManipulabilityModel.load(out).predict(scene.state(1).features)
     assert np.abs(exported - usable[-1, 0].sigmoid().numpy()).max() < 0.15
@@ -75,7 +76,7 @@ def test_an_ablation_cuts_just_its_own_path(tiny, shard, preset, switch, on):
     networks = PerceptionNetworks(tiny(preset, network={switch: on}).network).eval()
     torch.nn.init.normal_(networks.map.mask_query[-1].weight)
     (piece,) = stretches([shard], 2, 1, 0)
-    batch = batched([seen_walk(networks, piece, CPU, np.random.default_rng(0))], CPU)
+    batch = batched(frozen_walks(networks, [piece], CPU, 0))
     batch["fine"].requires_grad_()
     out = unroll(networks, batch)[0]
     last = out.features[-1].square().mul(torch.randn(out.features.shape[1:])).sum()
@@ -116,3 +117,10 @@ def test_two_ranks_train_one_model_from_different_batches(tiny, frames, tmp_path
     initial = PerceptionNetworks(config.network).arrays()[name]
     one, two = (Weights.load(tmp_path / it).tensors[name] - initial for it in ("one", "two"))
     assert 0.3 < np.corrcoef(one.ravel(), two.ravel())[0, 1] < 0.99
+
+
+def test_workers_make_the_same_walks_as_one_process(tiny, shard):
+    networks = PerceptionNetworks(tiny("compact").network).eval()
+    pieces = stretches([shard], 2, 2, 0)
+    alone, helped = (frozen_walks(networks, pieces, replace(CPU, workers=it), 0) for it in (0, 2))
+    torch.testing.assert_close(helped, alone, rtol=0, atol=0)

@@ -62,7 +62,7 @@ def _gpu() -> str:
     from scout.runtime.gpu import cuda_device
 
     device = cuda_device()
-    from scout.runtime.tensorrt.device import Gpu
+    from scout.runtime.cuda import Gpu
 
     return "{0.name}, SM {0.sm}".format(Gpu(device))
 

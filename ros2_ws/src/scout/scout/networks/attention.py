@@ -42,7 +42,8 @@ class DeformableAttention(nn.Module):
         for level, (project, plane) in enumerate(zip(self.values, maps, strict=True)):
             height, width = plane.shape[-2:]
             values = project(plane).reshape(batch * heads, -1, height, width)
-            step = queries.new_tensor([2 / width, 2 / height])
+            # Filled on the device, as a CUDA graph can't copy from the host.
+            step = torch.cat([queries.new_full((1,), 2 / it) for it in (width, height)])
             where = references[:, :, None, :, None] + offsets[:, :, :, level] * step
             grid = where.transpose(1, 2).reshape(batch * heads, count, -1, 2)
             samples = functional.grid_sample(values, grid, align_corners=False)

@@ -57,6 +57,6 @@ def _own_sm() -> int:
         raise SetupError(
             f"{error}: name the target with --sm, such as 89 for an RTX 4090"
         ) from None
-    from scout.runtime.tensorrt.device import Gpu
+    from scout.runtime.cuda import Gpu
 
     return Gpu(device).sm

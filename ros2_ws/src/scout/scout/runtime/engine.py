@@ -60,14 +60,18 @@ def _open(
         from scout.runtime.openvino_engine import OpenVinoEngine
 
         return OpenVinoEngine(weights, stage, threads, precision, resident)
-    device = "cpu" if backend == Backend.TORCH_CPU else cuda_device()
+    if backend == Backend.TORCH_CPU:
+        from scout.runtime.torch_engine import TorchEngine
+
+        return TorchEngine(weights, stage, threads)
+    device = cuda_device()
     if backend == Backend.TENSORRT:
         from scout.runtime.tensorrt.engine import checked_engine
 
         return checked_engine(weights, stage, device, precision, resident)
-    from scout.runtime.torch_engine import TorchEngine
+    from scout.runtime.torch_engine import TorchCudaEngine
 
-    return TorchEngine(weights, stage, threads, device, resident)
+    return TorchCudaEngine(weights, stage, device, resident)
 
 
 @cache

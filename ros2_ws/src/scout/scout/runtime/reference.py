@@ -58,7 +58,7 @@ def _write_samples(weights: Weights) -> None:
             name: made.get((name, tuple(it.shape)), _invented(it.numpy(), rng))
             for name, it in zip(step.INPUTS, examples, strict=True)
         }
-        outputs = TorchEngine(weights, stage, 1, "cpu", ()).run(inputs)
+        outputs = TorchEngine(weights, stage, 1).run(inputs)
         made |= {(name, it.shape): it for name, it in (inputs | outputs).items()}
         tensors = {
             f"{side}.{name}": np.ascontiguousarray(it)

@@ -1,4 +1,4 @@
-"""Runs a stage as it was trained: eager PyTorch, in fp32."""
+"""Runs a stage as it was trained: in PyTorch, in fp32."""
 
 import sys
 from collections.abc import Collection, Mapping
@@ -8,31 +8,57 @@ from typing import Any
 import numpy as np
 import torch
 
+from scout.runtime.cuda import Gpu
+from scout.runtime.recorded_engine import RecordedEngine
 from scout.runtime.resident import Resident, fitting
 from scout.runtime.weights import Weights
 
 
 class TorchEngine:
-    def __init__(
-        self, weights: Weights, stage: str, threads: int, device: str, resident: Collection[str]
-    ) -> None:
-        step, examples = steps_on(weights, device)[stage]
-        self._step = step.eval().to(device, memory_format=torch.channels_last)
-        self._threads, self._device = threads, device
-        self._examples = dict(zip(step.INPUTS, examples, strict=True))
-        self._resident = () if device == "cpu" else resident
+    """Eager, on the CPU."""
+
+    def __init__(self, weights: Weights, stage: str, threads: int) -> None:
+        self._step, self._examples = step_on(weights, stage, "cpu")
+        self._threads = threads
 
     def run(self, inputs: Mapping[str, Resident]) -> dict[str, Resident]:
         torch.set_num_threads(self._threads)  # the process has one setting, for all its engines
         with torch.inference_mode():
             tensors = [
-                as_tensor(fitting(inputs, name, like)).to(self._device, like.dtype)
+                as_tensor(fitting(inputs, name, like)).to(like)
                 for name, like in self._examples.items()
             ]
             outputs = zip(self._step.OUTPUTS, self._step(*tensors), strict=True)
-            return {
-                name: it if name in self._resident else it.cpu().numpy() for name, it in outputs
-            }
+            return {name: it.numpy() for name, it in outputs}
+
+
+class TorchCudaEngine(RecordedEngine):
+    """Recorded once, as launching its kernels one by one takes longer than running them."""
+
+    @torch.no_grad()
+    def __init__(
+        self, weights: Weights, stage: str, device: str, resident: Collection[str]
+    ) -> None:
+        step, inputs = step_on(weights, stage, device)
+        self._step = step  # the graph reads its weights
+        results = zip(step.OUTPUTS, step(*inputs.values()), strict=True)
+        outputs = {name: it.new_empty(it.shape) for name, it in results}
+
+        @torch.no_grad()
+        def work(_stream: int) -> None:
+            for buffer, result in zip(outputs.values(), step(*inputs.values()), strict=True):
+                buffer.copy_(result)
+
+        super().__init__(Gpu(device), inputs, outputs, work, resident)
+
+
+def step_on(weights: Weights, stage: str, device: str) -> tuple[Any, dict[str, torch.Tensor]]:
+    """The stage's module, and buffers of its own for the inputs."""
+    step, examples = steps_on(weights, device)[stage]
+    inputs = {
+        name: it.to(device, copy=True) for name, it in zip(step.INPUTS, examples, strict=True)
+    }
+    return step.eval().to(device, memory_format=torch.channels_last), inputs
 
 
 def as_tensor(value: Resident) -> torch.Tensor:

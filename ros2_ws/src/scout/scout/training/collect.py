@@ -20,7 +20,7 @@ from scout.training.episodes import record_agent, record_experts
 from scout.training.rigs import ALFRED_RIG, Rig
 from scout.training.shards import ShardWriter, write_shard
 from scout.training.thor_views import thor_visit
-from scout.training.variety import add_clutter, choose, restyled
+from scout.training.variety import add_clutter, choose, recast, restyled
 from scout.training.views import spaced, stills, walk
 from scout.worlds.generated.tasks import generate_task
 from scout.worlds.ithor import episode_scenario
@@ -149,7 +149,8 @@ def _ithor_visits(job: _Job, rooms: Path, rng: Generator) -> Iterator[Visit]:
         elif number < len(job.episodes) / 3:
             yield scenario, donors
         else:
-            yield replace(scenario, room=restyled(scenario.room, donors, rng)), donors
+            room, movables = restyled(scenario.room, donors, rng), recast(scenario, rng)
+            yield replace(scenario, room=room, movables=movables), donors
 
 
 def _generated_visits(job: _Job, rng: Generator) -> Iterator[Visit]:

@@ -58,7 +58,7 @@ class ImageLoopConfig(LoopConfig):
 
 
 class MapLoopConfig(LoopConfig):
-    walks: PositiveInt  # at most. Unless `joint`, each frame of them takes 0.4 MB of memory
+    walks: PositiveInt  # at most. Unless `joint`, each frame takes 0.4 MB on the device
     length: PositiveInt = 12  # of a walk, in frames
     joint: bool = False  # the image network learns too
     mask_loss: Literal["softmax", "binary"] = "softmax"

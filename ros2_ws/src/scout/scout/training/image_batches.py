@@ -116,4 +116,4 @@ def stacked(samples: Sequence[Sample]) -> dict[str, Tensor]:
     mixed &= np.arange(mixed.size).reshape(mixed.shape) % _OUTLINE_EVERY == 0
     arrays["same_object"] = pixels[mixed][:, :, None] == around[mixed][:, None]
     batch = {name: torch.from_numpy(it) for name, it in arrays.items()}
-    return batch | {name: batch[name].permute(0, 3, 1, 2).float() for name in ("rgb", "rays")}
+    return batch | {name: batch[name].permute(0, 3, 1, 2) for name in ("rgb", "rays")}

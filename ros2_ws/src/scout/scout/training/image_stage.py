@@ -27,11 +27,13 @@ def train_image_network(
     unfreeze(network, config.frozen)
     batches = ImageBatches(shards, config)
 
-    def losses_of(rng: Generator, done: float) -> Losses:
-        batch = batches.draw(rng, whole=done > config.whole_frames_after)
+    def draw(rng: Generator, done: float) -> dict[str, Tensor]:
+        return batches.draw(rng, whole=done > config.whole_frames_after)
+
+    def losses_of(batch: dict[str, Tensor]) -> Losses:
         return image_losses(network, run.ranks.moved(batch))[2]
 
-    fit(network, losses_of, config, run, "image")
+    fit(network, draw, losses_of, config, run, "image", run.ranks.workers)
 
 
 def unfreeze(network: ImageNetwork, frozen: Sequence[str]) -> None:
@@ -51,7 +53,7 @@ def image_losses(
         features, outputs = network(batch["rgb"], batch["rays"])
         outlines = None
         if network.outlines:
-            planes = (it.permute(0, 2, 3, 1) for it in (batch["rgb"], features.pixels))
+            planes = (it.permute(0, 2, 3, 1) for it in (batch["rgb"].float(), features.pixels))
             outlines = network.outlines(*planes, batch["mixed"].nonzero())
     weights = pixel_weights(batch["root_area"])
     losses = _category_losses(network, features, batch, weights)
@@ -71,7 +73,8 @@ def _category_losses(
 ) -> Losses:
     """On pixels drawn by their weights, as a softmax at every pixel is a tenth of a step."""
     totals = weights.flatten().double().cumsum(0)
-    marks = (torch.arange(count := len(totals) // _PIXELS_A_SAMPLE).to(totals) + 0.5) / count
+    count = len(totals) // _PIXELS_A_SAMPLE
+    marks = (torch.arange(count, dtype=totals.dtype, device=totals.device) + 0.5) / count
     drawn = torch.searchsorted(totals, marks * totals[-1])
     pixels = features.pixels.permute(0, 2, 3, 1).flatten(0, 2).index_select(0, drawn).float()
     queries = network.static_queries

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -16,10 +17,12 @@ from tqdm import tqdm
 
 from scout.training import checkpoints
 from scout.training.config import LoopConfig
+from scout.training.feeding import made_ahead
 from scout.training.optimizers import optimizers_for
 from scout.training.ranks import Ranks
 
 Losses = dict[str, Tensor]
+Batch = TypeVar("Batch")
 
 _SAVE_EVERY_S = 120
 _CURVE_STEPS = 25
@@ -37,14 +40,17 @@ class Run:
 
 def fit(
     model: nn.Module,
-    losses_of: Callable[[Generator, float], Losses],
+    draw: Callable[[Generator, float], Batch],
+    losses_of: Callable[[Batch], Losses],
     config: LoopConfig,
     run: Run,
     stage: str,
+    workers: int = 0,
 ) -> None:
     """Minimises the sum of the losses.
 
-    `losses_of` gets a generator with a seed of the step's own, and the share of steps done.
+    `draw` gets a generator with a seed of the step's own, and the share of steps done. It runs in
+    `workers` other processes, if there are any.
     """
     trained = {name: it for name, it in model.named_parameters() if it.requires_grad}
     optimizers, ranks = optimizers_for(trained, config), run.ranks
@@ -54,19 +60,24 @@ def fit(
     ranks.require_agreement(done, f"{path}: not every process sees it. Put it on a shared disk")
     log, saved_at = _Log(run, stage, done), time.monotonic()
     steps = range(done + 1, config.steps + 1)
-    for step in tqdm(
-        steps, stage, config.steps, initial=done, mininterval=5, disable=not ranks.leads
-    ):
+
+    def batch_of(step: int) -> Batch:
+        return draw(np.random.default_rng([run.seed, step, ranks.rank]), step / config.steps)
+
+    shown = tqdm(steps, stage, config.steps, initial=done, mininterval=5, disable=not ranks.leads)
+    for step, batch in zip(shown, made_ahead(batch_of, steps, workers), strict=True):
         remaining = (config.steps - step + 1) / (_DECAY_SHARE * config.steps)
         for group in (group for it in optimizers for group in it.param_groups):
             group["lr"] = group["peak"] * min(step / _WARM_UP_STEPS, remaining, 1)
-        losses = losses_of(np.random.default_rng([run.seed, step, ranks.rank]), step / config.steps)
+        losses = losses_of(batch)
         model.zero_grad()
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         ranks.average([it.grad for it in trained.values() if it.grad is not None])
-        nn.utils.clip_grad_norm_(trained.values(), 5.0, error_if_nonfinite=True, foreach=True)
+        norm = nn.utils.clip_grad_norm_(trained.values(), 5.0, foreach=True)
         for optimizer in optimizers:
             optimizer.step()
+        if not norm.isfinite():  # asked last, so that a GPU's queue stays full until now
+            raise RuntimeError(f"{stage}: the gradient of step {step} is not finite")
         last = step == config.steps
         log.add(step, losses, last)
         if ranks.leads and (last or time.monotonic() - saved_at > _SAVE_EVERY_S):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor, nn
@@ -16,12 +15,12 @@ from scout.networks.perception import PerceptionNetworks
 from scout.networks.recall import RecallInputs
 from scout.networks.short_term import BackbonePlanner
 from scout.training.config import MapLoopConfig, PerceptionConfig
+from scout.training.frozen_walks import frozen_walks
 from scout.training.image_stage import image_losses, unfreeze
 from scout.training.loop import Losses, Run, fit
 from scout.training.losses import binary_loss, overlap_loss, weighted_mean
-from scout.training.ranks import Ranks
 from scout.training.shards import Shard
-from scout.training.walks import Stretch, Walk, prepare_walk, stretches
+from scout.training.walks import Walk, sighted, stretches, walk_cells
 
 _NEAR_M = 0.8  # the robot is about to step on cells this near, so they count for more
 
@@ -40,42 +39,32 @@ def train_map_networks(
     unfreeze(networks.image, config.image.frozen if stage.joint else [""])
 
     @cache
-    def stored(index: int) -> Walk:
-        return seen_walk(networks, pieces[index], ranks, np.random.default_rng([run.seed, index]))
+    def stored() -> list[Walk]:
+        return frozen_walks(networks, pieces, ranks, run.seed)
 
-    def losses_of(rng: Generator, _: float) -> Losses:
+    def losses_of(rng: Generator) -> Losses:
         chosen = rng.integers(len(pieces), size=stage.batch).tolist()
         if not stage.joint:
-            return joint_losses(networks, batched([stored(it) for it in chosen], ranks), stage)
+            return joint_losses(networks, batched([stored()[it] for it in chosen]), stage)
         walks, dense = [], []
         for piece in (pieces[index] for index in chosen):
             images = ranks.moved(piece.images())
             features, outputs, losses = image_losses(networks.image, images)
-            walk = prepare_walk(networks, piece, images, features, outputs, rng)
-            walks.append(walk | {"rgb": images["rgb"]})
+            seen = sighted(networks.image, images, features, outputs, rng)
+            cells = ranks.moved(walk_cells(networks.config, piece, seen))
+            walks.append(seen.tensors | cells | {"rgb": images["rgb"].float()})
             dense.append(losses)
         means = {f"image_{it}": torch.stack([row[it] for row in dense]).mean() for it in dense[0]}
-        return joint_losses(networks, batched(walks, ranks), stage) | means
+        return joint_losses(networks, batched(walks), stage) | means
 
     parts = {name: it for name, it in networks.named_children() if it is not networks.image}
-    fit(networks if stage.joint else nn.ModuleDict(parts), losses_of, stage, run, "map")
+    trained = networks if stage.joint else nn.ModuleDict(parts)
+    fit(trained, lambda rng, _: rng, losses_of, stage, run, "map")
 
 
-@torch.no_grad()
-def seen_walk(networks: PerceptionNetworks, piece: Stretch, ranks: Ranks, rng: Generator) -> Walk:
-    """A walk through the frozen image network, in half precision on the CPU."""
-    images = ranks.moved(piece.images())
-    with torch.autocast(ranks.device.type, torch.bfloat16):
-        features, outputs = networks.image(images["rgb"], images["rays"])
-    walk = prepare_walk(networks, piece, images, features, outputs, rng)
-    if isinstance(networks.short_term, BackbonePlanner):
-        walk["rgb"] = images["rgb"]
-    return {name: (it.half() if it.is_floating_point() else it).cpu() for name, it in walk.items()}
-
-
-def batched(walks: Sequence[Walk], ranks: Ranks) -> Walk:
+def batched(walks: Sequence[Walk]) -> Walk:
     """(time, batch, ...)"""
-    batch = ranks.moved({name: torch.stack([it[name] for it in walks], 1) for name in walks[0]})
+    batch = {name: torch.stack([it[name] for it in walks], 1) for name in walks[0]}
     return {name: it.float() if it.is_floating_point() else it for name, it in batch.items()}
 
 

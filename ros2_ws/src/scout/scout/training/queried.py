@@ -1,14 +1,20 @@
 """Runs the object network on a batch, from the dense outputs' own patches."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import numpy as np
 import torch
 from torch import Tensor
 
+from scout.core.arrays import Array
 from scout.networks.image import DenseOutputs, ImageFeatures, ImageNetwork
 from scout.networks.object_step import MergedObjects, merged
 from scout.networks.objects import ObjectInputs, ObjectOutputs, described
 from scout.scene.objects import FrameObjects
 from scout.scene.patches import numbered_patches
+
+_FRAMES_A_THREAD = 64
 
 
 def refined_objects(
@@ -21,10 +27,8 @@ def refined_objects(
     """Also returns the patches."""
     assert network.objects
     with torch.no_grad():
-        category = dense.categories.permute(0, 2, 3, 1).float().argmax(-1)
-        planes = (it.cpu().numpy() for it in (category, dense.edge.float().sigmoid()))
-        most = network.objects.most_queries
-        numbers = np.stack([numbered_patches(a, b, most) for a, b in zip(*planes, strict=True)])
+        category = dense.categories.permute(0, 2, 3, 1).float().argmax(-1).byte()
+        numbers = _patches(category, dense.edge >= 0, network.objects.most_queries)
         patches = torch.from_numpy(numbers).to(category.device)
         offsets_m = batch["directions"] * dense.log_depth.float().exp()[..., None]
     pixels, regions = (it.permute(0, 2, 3, 1) for it in (features.pixels, features.regions))
@@ -33,6 +37,14 @@ def refined_objects(
     with torch.autocast(category.device.type, torch.bfloat16):
         objects = network.objects(inputs, shapes, network.static_queries)
     return objects, patches
+
+
+def _patches(category: Tensor, edge: Tensor, most: int) -> Array:
+    """On several threads for a large batch, as a GPU waits for them."""
+    cuts = range(_FRAMES_A_THREAD, len(category), _FRAMES_A_THREAD)
+    planes = (np.split(it.cpu().numpy(), cuts) for it in (category, edge))
+    with ThreadPoolExecutor() as pool:
+        return np.concatenate([*pool.map(partial(numbered_patches, most=most), *planes)])
 
 
 @torch.no_grad()
@@ -45,6 +57,9 @@ def found_objects(
     return merged(ObjectOutputs(*(it.float() for it in out)))
 
 
-def objects_in(found: MergedObjects, frame: int, shape: tuple[int, ...]) -> FrameObjects:
-    arrays = {name: it[frame].cpu().numpy() for name, it in found._asdict().items()}
-    return FrameObjects.of_queries(arrays, shape)
+def objects_in(found: MergedObjects, shape: tuple[int, ...]) -> list[FrameObjects]:
+    """For each frame."""
+    frames = zip(*(it.cpu().numpy() for it in found), strict=True)
+    return [
+        FrameObjects.of_queries(dict(zip(found._fields, it, strict=True)), shape) for it in frames
+    ]

@@ -10,12 +10,15 @@ from torch import Tensor, distributed
 
 from scout.core.errors import InputError
 
+_MOST_WORKERS = 15
+
 
 @dataclass(frozen=True)
 class Ranks:
     device: torch.device
     rank: int = 0
     count: int = 1
+    workers: int = 0  # processes that make this one's batches
 
     @property
     def leads(self) -> bool:
@@ -54,15 +57,18 @@ def joined(device: str | None) -> Iterator[Ranks]:
     """`device` is `cpu` or `cuda`; by default the second if there is a GPU."""
     if device == "cuda" and not torch.cuda.is_available():
         raise InputError("--device cuda: PyTorch finds no GPU")
-    where = torch.device("cpu")
+    where, workers = torch.device("cpu"), 0
     if device != "cpu" and torch.cuda.is_available():
         where = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
         torch.cuda.set_device(where)
+        torch.backends.cudnn.benchmark = True  # batches have just a few shapes
+        cores = len(os.sched_getaffinity(0)) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+        workers = min(max(cores - 1, 0), _MOST_WORKERS)
     if not distributed.is_torchelastic_launched():
-        yield Ranks(where)
+        yield Ranks(where, workers=workers)
         return
     distributed.init_process_group(distributed.get_default_backend_for_device(where))
     try:
-        yield Ranks(where, distributed.get_rank(), distributed.get_world_size())
+        yield Ranks(where, distributed.get_rank(), distributed.get_world_size(), workers)
     finally:
         distributed.destroy_process_group()

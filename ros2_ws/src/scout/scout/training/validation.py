@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import torch
 
 from scout.networks.image import dense_planes
 from scout.networks.perception import PerceptionNetworks
 from scout.training.config import PerceptionConfig
+from scout.training.frozen_walks import frozen_walks
 from scout.training.image_batches import frame_sample, stacked
-from scout.training.map_stage import batched, seen_walk, unroll
+from scout.training.map_stage import batched, unroll
 from scout.training.queried import found_objects, objects_in
 from scout.training.ranks import Ranks
 from scout.training.shards import Shard
@@ -25,9 +25,10 @@ def held_out_figures(
 ) -> dict[str, float]:
     """Empty if nothing was held out. The image's figure is at the dense heads' stride."""
     figures = {"image_miou": _image_miou(networks, shards, ranks)} if shards else {}
-    cells, usable, rng = Overlaps(), Overlaps(), np.random.default_rng(0)
-    for piece in stretches(shards, config.map.length, _MOST_WALKS, config.seed):
-        batch = batched([seen_walk(networks, piece, ranks, rng)], ranks)
+    cells, usable = Overlaps(), Overlaps()
+    pieces = stretches(shards, config.map.length, _MOST_WALKS, config.seed)
+    for walk in frozen_walks(networks, pieces, ranks, config.seed):
+        batch = batched([walk])
         out, _, manipulability = unroll(networks, batch)
         observed = batch["cell_categories"].any(-1) & (batch["in_view"] > 0)
         pairs = (
@@ -50,6 +51,6 @@ def _image_miou(networks: PerceptionNetworks, shards: Sequence[Shard], ranks: Ra
             said = dense_planes(dense)[0][0].cpu().numpy()
             if networks.image.objects:
                 found = found_objects(networks.image, features, dense, batch)
-                said = objects_in(found, 0, said.shape).labels(said)
+                said = objects_in(found, said.shape)[0].labels(said)
             tally.add_labels(said, shard.columns["category"][index])
     return tally.miou()

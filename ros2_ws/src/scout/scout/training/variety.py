@@ -1,7 +1,7 @@
 """Makes one room look like many: other materials, lights and clutter."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import TypeVar
@@ -28,14 +28,7 @@ def choose(rng: Generator, options: Sequence[T]) -> T:
 
 def restyled(room: Room, donors: Sequence[Scenario], rng: Generator) -> Room:
     """Swaps about half of the materials for those of other rooms, and changes the light."""
-    palette = [
-        primitive.material
-        for donor in donors
-        for fixture in donor.room.fixtures
-        for part in fixture.model.parts
-        for primitive in part.primitives
-        if primitive.material.alpha_mode == "OPAQUE"
-    ]
+    palette = _opaque_materials(it.model for donor in donors for it in donor.room.fixtures)
 
     @cache
     def swap(material: Material) -> Material:
@@ -46,6 +39,13 @@ def restyled(room: Room, donors: Sequence[Scenario], rng: Generator) -> Room:
     fixtures = tuple(replace(it, model=_repainted(it.model, swap)) for it in room.fixtures)
     ambient = choose(rng, donors).room.ambient
     return replace(room, fixtures=fixtures, ambient=ambient, light_gain=rng.uniform(0.5, 1.3))
+
+
+def recast(scenario: Scenario, rng: Generator) -> tuple[Placement, ...]:
+    """Its loose objects, some of them in other paints."""
+    return tuple(
+        replace(it, model=_disguised(it.model, scenario.movables, rng)) for it in scenario.movables
+    )
 
 
 def add_clutter(sim: Simulator, donors: Sequence[Scenario], rng: Generator) -> None:
@@ -63,7 +63,7 @@ def add_clutter(sim: Simulator, donors: Sequence[Scenario], rng: Generator) -> N
         spot = spots[index][rng.integers(len(spots[index]))].copy()
         surface_z = None if holders[index].pickupable else sim.surfaces.height_near(spot, 0.05)
         spot[2] = spot[2] if surface_z is None else surface_z
-        thing = _resting_at(choose(rng, stock), spot, f"clutter {number}", rng)
+        thing = _resting_at(stock, spot, f"clutter {number}", rng)
         others = np.array(
             [it.shape.corners for it in sim.things if it.pickupable and it is not holders[index]]
         )
@@ -73,20 +73,40 @@ def add_clutter(sim: Simulator, donors: Sequence[Scenario], rng: Generator) -> N
     sim.changed()
 
 
-def _resting_at(donated: Placement, spot: Array, id_: str, rng: Generator) -> Thing:
+def _resting_at(stock: Sequence[Placement], spot: Array, id_: str, rng: Generator) -> Thing:
+    donated = choose(rng, stock)
     model = donated.model
     lying = donated.pose if rng.random() < 0.6 else np.eye(4)
     if model.slices and rng.random() < 0.5:
         model, lying = choose(rng, model.slices)[0], np.eye(4)
-    if not model.category.startswith(_KNOWN_BY_COLOR) and rng.random() < 0.4:
-        model = _repainted(model, lambda material: _tinted(material, rng))
+    model = _disguised(model, stock, rng)
     pose = Pose2D(yaw_rad=rng.uniform(0, math.tau)).matrix() @ lying
-    pose[:3, :3] *= rng.uniform(0.88, 1.12)
+    pose[:3, :3] *= rng.uniform(0.9, 1.1) * rng.lognormal(0, 0.08, 3)  # another make's proportions
     thing = Thing(Placement(id_, model, pose))
     low, high = thing.shape.corners
     pose[:3, 3] += spot - (*(low + high)[:2] / 2, low[2] - 0.002)
     thing.move_to(pose)
     return thing
+
+
+def _disguised(model: Model, stock: Sequence[Placement], rng: Generator) -> Model:
+    """Tinted, or in another object's material, so that a category is known by its shape."""
+    if model.category.startswith(_KNOWN_BY_COLOR) or (draw := rng.random()) < 0.45:
+        return model
+    lenders = [it.model for it in stock if not it.model.category.startswith(_KNOWN_BY_COLOR)]
+    palette = _opaque_materials([choose(rng, lenders)]) if lenders and draw > 0.82 else []
+
+    @cache
+    def paint(material: Material) -> Material:
+        swaps = palette and material.alpha_mode == "OPAQUE"
+        return _tinted(choose(rng, palette) if swaps else material, rng)
+
+    return _repainted(model, paint)
+
+
+def _opaque_materials(models: Iterable[Model]) -> list[Material]:
+    primitives = (it for model in models for part in model.parts for it in part.primitives)
+    return [it.material for it in primitives if it.material.alpha_mode == "OPAQUE"]
 
 
 def _repainted(model: Model, paint: Callable[[Material], Material]) -> Model:

@@ -12,11 +12,11 @@ from scout.core.action import Observation
 from scout.core.arrays import Array
 from scout.core.categories import CATEGORIES
 from scout.networks.config import NetworkConfig
-from scout.networks.image import DenseOutputs, ImageFeatures, dense_planes
+from scout.networks.image import DenseOutputs, ImageFeatures, ImageNetwork, dense_planes
 from scout.networks.object_step import MergedObjects
-from scout.networks.perception import PerceptionNetworks
 from scout.rollout.truth import robot_fits
 from scout.scene.evidence import DenseView, cell_evidence, image_statistics
+from scout.scene.objects import FrameObjects
 from scout.scene.parallax import Keyframes, triangulated
 from scout.scene.window import Window
 from scout.training.image_batches import frame_sample, stacked
@@ -50,39 +50,50 @@ def stretches(shards: Sequence[Shard], length: int, most: int, seed: int) -> lis
     return [found[index] for index in np.random.default_rng(seed).permutation(len(found))[:most]]
 
 
-def prepare_walk(
-    networks: PerceptionNetworks,
-    stretch: Stretch,
+class Sighted(NamedTuple):
+    """The image network's results on a stretch."""
+
+    tensors: Walk  # on the device, with their gradients
+    planes: list[Array]  # those of a `DenseView`
+    objects: list[FrameObjects]  # for each frame, if there is an object network
+
+
+def sighted(
+    network: ImageNetwork,
     images: dict[str, Tensor],
     features: ImageFeatures,
     outputs: DenseOutputs,
     rng: Generator,
-) -> Walk:
-    """From the image network's results on its frames, whose gradients it keeps.
+) -> Sighted:
+    planes = [it.detach().cpu().numpy() for it in dense_planes(outputs)]
+    levels = {"fine": features.fine, "coarse": features.coarse}
+    if not network.objects:
+        return Sighted(levels | _pixel_samples(images, features, outputs, rng), planes, [])
+    found = found_objects(network, features, outputs, images)
+    objects = objects_in(found, planes[0].shape[1:])
+    return Sighted(levels | _object_samples(images, found), planes, objects)
+
+
+def walk_cells(config: NetworkConfig, stretch: Stretch, seen: Sighted) -> Walk:
+    """The rest of a walk, which needs no GPU.
 
     `slots` numbers the walk's map cells, so that one table can carry their state.
     """
-    planes = [it.detach().cpu().numpy() for it in dense_planes(outputs)]
     shard, labels, keyframes, rows = stretch.shard, MapLabels(), Keyframes(), []
-    found = networks.image.objects and found_objects(networks.image, features, outputs, images)
     for time, index in enumerate(stretch.frames):
         truth = shard.truth(index)
-        view = DenseView(truth.camera, truth.viewpoint, *(it[time] for it in planes))
-        if found:
-            view = view.refined(objects_in(found, time, view.category.shape))
-        if networks.config.parallax:
-            seen = Observation(0, shard.rgb(index), shard.camera(index), truth.viewpoint)
-            view = triangulated(view, keyframes.add(seen))
-        rows.append(_prepare_frame(networks.config, shard, index, view, labels))
+        view = DenseView(truth.camera, truth.viewpoint, *(it[time] for it in seen.planes))
+        if seen.objects:
+            view = view.refined(seen.objects[time])
+        if config.parallax:
+            frame = Observation(0, shard.rgb(index), shard.camera(index), truth.viewpoint)
+            view = triangulated(view, keyframes.add(frame))
+        rows.append(_prepare_frame(config, shard, index, view, labels))
     arrays = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
     cells = arrays.pop("cells")
     slots = np.unique(cells[..., 0] * 2**16 + cells[..., 1], return_inverse=True)[1]
     arrays["slots"] = slots.reshape(cells.shape[:-1])
-    walk = {name: torch.from_numpy(it).to(features.fine.device) for name, it in arrays.items()}
-    samples = (
-        _object_samples(images, found) if found else _pixel_samples(images, features, outputs, rng)
-    )
-    return walk | samples | {"fine": features.fine, "coarse": features.coarse}
+    return {name: torch.from_numpy(it) for name, it in arrays.items()}
 
 
 def _pixel_samples(

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 import numpy as np
 import torch
@@ -12,53 +12,37 @@ from scout.core.errors import SetupError
 from scout.core.files import atomic_path
 from scout.runtime import reference
 from scout.runtime.compute import Form, Precision
+from scout.runtime.cuda import Gpu
 from scout.runtime.onnx_cache import onnx_path
-from scout.runtime.resident import Resident, fitting
-from scout.runtime.tensorrt.device import Gpu
+from scout.runtime.recorded_engine import RecordedEngine
 from scout.runtime.tensorrt.library import TensorRt, installed
 from scout.runtime.torch_engine import as_tensor
 from scout.runtime.weights import Weights
 
 
-class TensorRtEngine:
+class TensorRtEngine(RecordedEngine):
     def __init__(self, library: TensorRt, plan: bytes, gpu: Gpu, resident: Collection[str]) -> None:
-        api, self._gpu = library.api, gpu
+        api = library.api
         self._runtime = api.Runtime(library.logger)
         self._engine = engine = self._runtime.deserialize_cuda_engine(plan)
         self._context = None if engine is None else engine.create_execution_context()
         if self._context is None:
             raise SetupError(f"{library.version} can't load it")
-        self._inputs: dict[str, torch.Tensor] = {}
-        self._outputs: dict[str, torch.Tensor] = {}
+        inputs: dict[str, torch.Tensor] = {}
+        outputs: dict[str, torch.Tensor] = {}
         for name in map(engine.get_tensor_name, range(engine.num_io_tensors)):
             shape, kind = tuple(engine.get_tensor_shape(name)), engine.get_tensor_dtype(name)
             buffer = torch.from_numpy(np.zeros(shape, api.nptype(kind))).to(gpu.device)
             is_input = engine.get_tensor_mode(name) == api.TensorIOMode.INPUT
-            (self._inputs if is_input else self._outputs)[name] = buffer
+            (inputs if is_input else outputs)[name] = buffer
             if not self._context.set_tensor_address(name, buffer.data_ptr()):
                 raise SetupError(f"{library.version} refuses the buffer for {name}")
-        self._uploads = {name: gpu.pinned(it) for name, it in self._inputs.items()}
-        self._downloads = {
-            name: gpu.pinned(it) for name, it in self._outputs.items() if name not in resident
-        }
-        self._replay = gpu.recorded(self._enqueue)
-
-    def run(self, inputs: Mapping[str, Resident]) -> dict[str, Resident]:
-        for name, buffer in self._inputs.items():
-            if not isinstance(source := fitting(inputs, name, buffer), torch.Tensor):
-                self._uploads[name].numpy()[...] = source
-                source = self._uploads[name]
-            buffer.copy_(source, non_blocking=True)
-        self._replay()
-        self._gpu.wait()
-        return self._outputs | {name: it.numpy().copy() for name, it in self._downloads.items()}
+        super().__init__(gpu, inputs, outputs, self._enqueue, resident)
 
     def _enqueue(self, stream: int) -> None:
         assert self._context is not None
         if not self._context.execute_async_v3(stream):
             raise SetupError("TensorRT can't run it")
-        for name, pinned in self._downloads.items():
-            pinned.copy_(self._outputs[name], non_blocking=True)
 
 
 def checked_engine(

@@ -55,14 +55,15 @@ def train_reasoner(
     torch.manual_seed(config.seed)
     layers = TrainedLayers({}, _DROPOUT)
 
-    def losses(random: Generator, _: float) -> Losses:
+    def losses(random: Generator) -> Losses:
         logits, labels, asked = _forward(layers, draw(seen, config.training.batch, random))
         each = functional.binary_cross_entropy_with_logits(logits, labels, reduction="none")
         totals = (each * asked).sum(1).mean(0)
         return {"shows": totals[SHOWS], "holds": totals[HOLDS]}
 
-    losses(np.random.default_rng(0), 0)
-    fit(layers.module, losses, config.training, Run(checkpoints, config.seed), "reasoner")
+    losses(np.random.default_rng(0))
+    run = Run(checkpoints, config.seed)
+    fit(layers.module, lambda rng, _: rng, losses, config.training, run, "reasoner")
     Reasoner(layers.arrays()).save(out)
     layers.module.eval()
     cases = draw(held_out, _HELD_OUT_CASES, np.random.default_rng(0)) if held_out else []

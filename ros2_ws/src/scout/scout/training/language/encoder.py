@@ -52,12 +52,12 @@ def fit_encoder(groups: Sequence[Sequence[Case]], config: EncoderConfig, run: Ru
         ]
         return torch.stack(each).sum()
 
-    def losses(random: Generator, _: float) -> Losses:
+    def losses(random: Generator) -> Losses:
         batches = (_batch(it, config.batch, random) for it in tokens)
         return {f"group_{group}": loss(group, rows) for group, rows in enumerate(batches)}
 
     loss(0, [0])
-    fit(layers.module, losses, config, run, "encoder")
+    fit(layers.module, lambda rng, _: rng, losses, config, run, "encoder")
     return Encoder(pieces, shape, layers.arrays())
 
 

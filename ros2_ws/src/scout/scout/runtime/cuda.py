@@ -1,4 +1,4 @@
-"""All that the TensorRT backend asks of CUDA itself, through PyTorch."""
+"""All that the GPU backends ask of CUDA itself, through PyTorch."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ class Gpu:
         stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()  # type: ignore[no-untyped-call]
         torch.cuda.synchronize()
         with torch.cuda.stream(stream):
-            work(stream.cuda_stream)  # TensorRT's first run sets things up, and can't be recorded
+            work(stream.cuda_stream)  # a first run sets things up, and can't be recorded
         stream.synchronize()
         with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
             work(stream.cuda_stream)
