@@ -14,7 +14,7 @@ from scout.core.geometry import Camera, Viewpoint, transform_points
 from scout.core.grid import STEP_M
 from scout.networks.config import PIXEL_STRIDE
 from scout.scene.evidence import DenseView
-from scout.scene.outlines import blocks_of, neighbourhoods
+from scout.scene.outlines import blocks_of, same_object
 from scout.scene.rays import floor_depth_m, lift
 from scout.worlds.world import TrueView
 
@@ -42,9 +42,7 @@ class PixelLabels:
 
     def outlines(self, blocks: Array) -> Array:
         """The `Shares` of a faultless outline network."""
-        around, pixels = neighbourhoods(self.instance), blocks_of(self.full_instance)
-        same: Mask = pixels[*blocks.T][:, :, None] == around[*blocks.T][:, None]
-        return same.astype(np.float32)
+        return same_object(self.instance, self.full_instance, blocks).astype(np.float32)
 
 
 def pixel_labels(
@@ -57,7 +55,7 @@ def pixel_labels(
         for plane in (view.pixels.astype(np.int16) + 1, view.depth_m)
     ]
     full_ids = full[0]
-    blocks = [blocks_of(it) for it in full]
+    blocks = [blocks_of(it).reshape(size, size, -1) for it in full]
     areas = np.bincount(full_ids.ravel(), minlength=len(view.instances) + 1)
     smallest = areas.astype(np.int32)[blocks[0]].argmin(-1)[..., None]
     ids, depth_m = (np.take_along_axis(it, smallest, -1)[..., 0] for it in blocks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -9,7 +10,7 @@ from torch import Tensor
 
 from scout.core.arrays import Array
 from scout.networks.config import MAX_CATEGORIES, PIXEL_STRIDE
-from scout.scene.outlines import blocks_of, neighbourhoods
+from scout.scene.outlines import neighbourhoods, same_object
 from scout.scene.rays import base_rays, ray_features
 from scout.training.config import ImageLoopConfig
 from scout.training.photometry import disguised
@@ -56,7 +57,10 @@ class ImageBatches:
                 slice(start * len(plane) // self._size, (start + size) * len(plane) // self._size)
                 for start in (top, left)
             )
-            return plane[rows, columns][:, ::direction]
+            part = plane[rows, columns]
+            if direction > 0:
+                return part
+            return cv2.flip(part, 1) if part.dtype == np.uint8 else part[:, ::-1]  # cv2 is faster
 
         whole = frame_sample(shard, index, posed=rng.random() > _POSE_HIDDEN_SHARE)
         sample = {name: it if name in _UNCUT else cut(it) for name, it in whole.items()}
@@ -108,12 +112,12 @@ def frame_sample(shard: Shard, index: int, posed: bool = True) -> Sample:
 
 
 def stacked(samples: Sequence[Sample]) -> dict[str, Tensor]:
-    """Adds the outlines' labels, for `mixed` blocks: some of those with several objects around."""
+    """Adds the outlines' labels, for some of the blocks with several objects around: `mixed`."""
     arrays = {key: np.stack([it[key] for it in samples]) for key in samples[0]}
     own = arrays["instance"]
-    around, pixels = neighbourhoods(own), blocks_of(arrays.pop("full_instance"))
-    arrays["mixed"] = mixed = (around != own[..., None]).any(-1)
-    mixed &= np.arange(mixed.size).reshape(mixed.shape) % _OUTLINE_EVERY == 0
-    arrays["same_object"] = pixels[mixed][:, :, None] == around[mixed][:, None]
+    blocks = np.column_stack(np.unravel_index(np.arange(0, own.size, _OUTLINE_EVERY), own.shape))
+    around = neighbourhoods(own, blocks)
+    arrays["mixed"] = mixed = blocks[(around != around[:, :1]).any(-1)]
+    arrays["same_object"] = same_object(own, arrays.pop("full_instance"), mixed)
     batch = {name: torch.from_numpy(it) for name, it in arrays.items()}
     return batch | {name: batch[name].permute(0, 3, 1, 2) for name in ("rgb", "rays")}

@@ -54,14 +54,14 @@ def image_losses(
         outlines = None
         if network.outlines:
             planes = (it.permute(0, 2, 3, 1) for it in (batch["rgb"].float(), features.pixels))
-            outlines = network.outlines(*planes, batch["mixed"].nonzero())
+            outlines = network.outlines(*planes, batch["mixed"])
     weights = pixel_weights(batch["root_area"])
     losses = _category_losses(network, features, batch, weights)
     losses |= _geometry_losses(outputs, batch, weights)
     if outlines is not None:
         same = batch["same_object"]
         right_share = (outlines.softmax(-1) * same).sum(-1)
-        counted = same.any(-1) * weights[batch["mixed"]][:, None].sqrt()
+        counted = same.any(-1) * weights[batch["mixed"].unbind(1)][:, None].sqrt()
         losses["outline"] = 2 * weighted_mean(-(right_share + 1e-5).log(), counted)
     if network.objects:
         losses |= object_losses(*refined_objects(network, features, outputs, batch), outputs, batch)

@@ -24,7 +24,7 @@ def disguised(rgb: Bytes, depth_m: Array, rng: Generator) -> Bytes:
         image = cv2.GaussianBlur(image, (5, 5), rng.uniform(0.3, 1.0), None, rng.uniform(0.3, 1.0))
     if rng.random() < 0.2:
         image += rng.uniform(2, 16) * (rng.random(image.shape, np.float32) - 0.5)
-    return np.clip(image, 0, 255).astype(np.uint8)
+    return np.asarray(cv2.convertScaleAbs(cv2.max(image, 0.0)), np.uint8)
 
 
 def _shading(depth_m: Array, rng: Generator) -> Array:
