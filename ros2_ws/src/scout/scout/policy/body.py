@@ -46,9 +46,11 @@ class Body:
     ) -> None:
         self._parts, self._cancelled = parts, cancelled
         self.policy, self.steps, self.arrived = policy, 0, False
+        self.failures = 0  # as the robot has judged its actions
+        self.refused: Verb | None = None  # the last interaction to fail
         self.stances: dict[Stance, None] = {}  # every one so far, in order
         self.left_open: set[str] = set()  # of the containers that a room has only one of
-        self._blocked: list[Pose2D] = []
+        self.blocked: list[Pose2D] = []  # the steps that failed
         self._stuck_looks: set[Stance] = set()
         self._state: SceneState | None = None
         self._record(parts.robot.latest())
@@ -74,14 +76,16 @@ class Body:
     def act(self, verb: Verb, target: Detection) -> bool:
         action = Action(verb, target.mask, target.category, target.position)
         worked = self._attempt(lambda: self._parts.robot.interact(action))
-        if worked and verb is Verb.CLOSE:
+        if not worked:
+            self.refused = verb
+        elif verb is Verb.CLOSE:
             self.left_open.discard(target.category)
         return worked
 
     def step_to(self, pose: Pose2D) -> None:
         """One step or turn, to a neighbouring pose."""
         if not self._navigate(Stance(pose, self.stance.tilt)):
-            self._blocked.append(pose)
+            self.blocked.append(pose)
 
     def look(self, tilt: int) -> None:
         """Tilts as far towards `tilt` as the held object allows."""
@@ -173,7 +177,7 @@ class Body:
         self, target: Point | None, band_m: tuple[float, float], avoided: Sequence[Pose2D]
     ) -> PlanRequest:
         visited = tuple(dict.fromkeys(stance.pose for stance in self.stances))
-        poses = visited, tuple(self._blocked), tuple(avoided)
+        poses = visited, tuple(self.blocked), tuple(avoided)
         shortest = self.policy is Policy.PAPER
         return PlanRequest(self._stamp_ns, self.stance.pose, target, *band_m, *poses, shortest)
 
@@ -188,6 +192,7 @@ class Body:
             raise TaskEndedError(Result.CANCELLED, "the task was cancelled")
         outcome = action()
         self.steps += 1
+        self.failures += outcome.status is Status.FAILED
         self._record(outcome)
         return outcome.status is Status.DONE
 

@@ -9,9 +9,11 @@ from scout.core.action import Result
 from scout.core.geometry import Pose2D
 from scout.core.scene import Detection
 from scout.policy import search
-from scout.policy.approach import FAINT, LIKELY, SURE, Want, approach, interrupt
+from scout.policy.approach import LIKELY, SURE, Want, approach, interrupt
 from scout.policy.body import Body, TaskEndedError
+from scout.policy.escape import break_out
 from scout.policy.explorers import Explorer
+from scout.policy.guesses import AFFORDABLE_FAILURES, long_shots, stand_ins
 from scout.policy.habits import steps_before_looking_up
 from scout.policy.options import Kind, Ledger, Option, Outlook
 from scout.policy.stores import Stores
@@ -19,6 +21,7 @@ from scout.policy.stores import Stores
 _STEPS_BEFORE_SETTLING = 60  # for a doubtful sighting
 _LAST_TRIES = 2  # at a place that has failed, once the room has shown no other
 _STEPS_BETWEEN_LOOKS_UP = 50
+_STEPS_LOOKING_UP, _STEPS_BEFORE_GUESSING = 70, 260  # of the second round
 STEPS_A_LEG, _MOST_LEGS = 5, 4  # it chooses anew after each leg, but in the end holds to a choice
 
 
@@ -31,14 +34,26 @@ class Finder:
         Only with `may_guess` does it offer what is probably something else.
         """
         self._body, self._explorer = body, explorer
-        self._reconsider, self._may_guess = reconsider, may_guess
+        self._on_choice, self.may_reconsider = reconsider, True
+        self.may_guess = may_guess
         self._doubtful = LIKELY if may_guess else SURE
         self.stores = Stores(body, self._doubtful)
         self._has_turned_around, self._legs = False, 0
         self._looked_up_from: list[Pose2D] = []
+        self.made_do: list[str] = []  # the categories for which a look-alike was used
 
     def find(self, want: Want) -> Iterator[Detection]:
         """Every chance to act on what is wanted, from the surest to the most desperate."""
+        for chance in self._chances(want):
+            yield chance
+            yield from self.stores.reach_through_glass(want, chance)
+        give_up(want)
+
+    def _reconsider(self, steps_in_vain: float) -> None:
+        if self.may_reconsider:
+            self._on_choice(steps_in_vain)
+
+    def _chances(self, want: Want) -> Iterator[Detection]:
         body, doubtful = self._body, self._doubtful
         if not self._has_turned_around:
             self._has_turned_around = True
@@ -46,16 +61,21 @@ class Finder:
         if not search.has_in_mind(body, want, SURE):
             yield from self.stores.look_again(want)
         yield from self._explore(want, ledger := Ledger(body, want), doubtful)
+        if self.may_guess and break_out(body, AFFORDABLE_FAILURES):
+            yield from self._explore(want, ledger := Ledger(body, want), doubtful)
         self._reconsider(math.inf)
         ledger.forget_objects()
-        want.failures_allowed += _LAST_TRIES
-        yield from self._explore_looking_up(want, ledger, doubtful)
+        want.failures_allowed += min(_LAST_TRIES, want.failures_allowed)
         ledger.most_stores = math.inf
+        if self.may_guess:
+            want.rejects.pardon_plain_sightings()
         yield from self._explore_looking_up(want, ledger, doubtful)
-        if self._may_guess:
-            want.tried_from.clear()
-            yield from search.try_remembered(body, want, FAINT)
-        give_up(want)
+        if self.may_guess:
+            yield from long_shots(body, want)
+            for chance in stand_ins(body, want):
+                self.made_do.append(chance.category)
+                yield chance
+                self.made_do.pop()
 
     def _explore(self, want: Want, ledger: Ledger, doubtful: float) -> Iterator[Detection]:
         body, least_score, first_step = self._body, SURE, self._body.steps
@@ -64,6 +84,8 @@ class Finder:
             self._reconsider(spent := body.steps - first_step)
             if spent > _STEPS_BEFORE_SETTLING and least_score > doubtful:
                 least_score = doubtful
+                ledger.forget_objects()
+            if self.may_guess and want.rejects.pardon(body.steps):
                 ledger.forget_objects()
             travelled = [it.pose for it in body.stances if it.tilt == body.travel_tilt]
             outlook = ledger.outlook(body.frontiers([*ledger.viewed_from, *travelled]))
@@ -82,14 +104,22 @@ class Finder:
         self, want: Want, ledger: Ledger, least_score: float
     ) -> Iterator[Detection]:
         body, ledger.viewed_from = self._body, self._looked_up_from
-        while True:
-            frontiers = () if body.fixed_camera else body.frontiers(ledger.viewed_from)
+        last_step = body.steps + (_STEPS_BEFORE_GUESSING if self.may_guess else math.inf)
+        views_left = 0 if body.fixed_camera else _STEPS_LOOKING_UP if self.may_guess else math.inf
+        while (first_step := body.steps) < last_step:
+            if self.may_guess and want.rejects.pardon(body.steps):
+                ledger.forget_objects()
+            if self.may_guess and body.failures >= AFFORDABLE_FAILURES:
+                return  # what is left is better spent on a guess than on doors
+            frontiers = body.frontiers(ledger.viewed_from) if views_left > 0 else ()
             outlook = ledger.outlook(frontiers)
             if not (option := self._explorer(want.quest, outlook, least_score)):
                 return
             yield from self._follow(want, ledger, outlook, option, least_score)
-            if option.kind is Kind.FRONTIER and body.stance.pose == outlook.frontier(option).pose:
-                body.look(search.RAISED_TILT)
+            if option.kind is Kind.FRONTIER:
+                if body.stance.pose == outlook.frontier(option).pose:
+                    body.look(search.RAISED_TILT)
+                views_left -= body.steps - first_step
 
     def _follow(
         self, want: Want, ledger: Ledger, outlook: Outlook, option: Option, least_score: float

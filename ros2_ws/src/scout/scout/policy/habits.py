@@ -1,6 +1,6 @@
 """What differs from one category to another."""
 
-from scout.core.categories import LAMPS, PICKUPABLE
+from scout.core.categories import CONTAINERS, LAMPS, PICKUPABLE
 from scout.core.goal import Quest
 
 # How far from the visible surface to stand: inside the 1.5 m reach, and clear of doors.
@@ -15,6 +15,7 @@ _BANDS_M = {
     **dict.fromkeys((*PICKUPABLE, "Faucet"), (0.4, 1.2)),
 }
 _SURFACE_BAND_M = (0.55, 1.2)
+_CLOSE_BANDS_M = {"Fridge": (0.6, 0.9)}  # from further off, only its shelves' edges are in reach
 
 # Two sightings this close are of one thing. A fridge's middle shifts with the view.
 _SPANS_M = {"Fridge": 0.9, "Microwave": 0.5, **dict.fromkeys(LAMPS, 0.9)}
@@ -25,11 +26,35 @@ SURFACES = tuple(
     SideTable SinkBasin Sofa TVStand Toilet""".split()
 )
 
+# What perception takes for one another.
+_LOOK_ALIKES = tuple(
+    it.split()
+    for it in (
+        "ButterKnife Knife Spoon Fork Spatula Ladle",
+        "Cup Mug",
+        "Bowl Pot Pan Plate Kettle",
+        "Pen Pencil",
+        "PepperShaker SaltShaker",
+        "Glassbottle WineBottle SoapBottle SprayBottle",
+        "Statue Vase",
+        "Apple Tomato Potato Egg",
+        "CellPhone RemoteControl CreditCard",
+        "Book Newspaper",
+        "Cloth HandTowel Towel",
+        "DishSponge SoapBar",
+        "Box TissueBox",
+        "ArmChair Sofa Ottoman",
+        "Cabinet Drawer",
+        "SideTable Desk Dresser CoffeeTable DiningTable TVStand Shelf Cart",
+    )
+)
+
 SHELF_TILTS = {"Fridge": (3, 2, 1)}  # between them, they show all of its inside
 # From the tilt that centres it, by failures so far. A thing is put only where the robot looks.
-_RETRY_TILTS = {"Fridge": (0, -2, -3, 0, -2, 1)}
+_RETRY_TILTS = {"Fridge": (0, 0, -2, -2, 0, -3)}
 _USUAL_RETRY_TILTS = (0, 0, -1, 1, -2)
 VISITS_A_STORE = {"Fridge": 3, "Shelf": 2}  # a look from a fridge's side shows little
+ONE_SIDED = ("Fridge",)  # it opens from any side, but only its front shows the shelves
 ONE_A_ROOM = ("Fridge", "Microwave")
 
 # Steps of a search before it looks above the view that the robot travels with.
@@ -37,8 +62,9 @@ _STEPS_BEFORE_LOOKING_UP = {**dict.fromkeys(LAMPS, 0), "Microwave": 8, "Shelf": 
 _USUAL_STEPS_BEFORE_LOOKING_UP = 45
 
 
-def stance_band_m(category: str) -> tuple[float, float]:
-    return _BANDS_M.get(category, _SURFACE_BAND_M)
+def stance_band_m(category: str, close: bool = False) -> tuple[float, float]:
+    usual = _BANDS_M.get(category, _SURFACE_BAND_M)
+    return _CLOSE_BANDS_M.get(category, usual) if close else usual
 
 
 def retry_tilt(category: str, failures: int) -> int:
@@ -47,8 +73,12 @@ def retry_tilt(category: str, failures: int) -> int:
 
 
 def tries_at_putting(category: str) -> int:
-    """Before it looks for another. No other stance makes more room in a bowl."""
-    return 6 if category in ONE_A_ROOM else 1 if category in PICKUPABLE else 2
+    """Before it looks for another. No other stance makes more room in a bowl or a drawer."""
+    return 6 if category in ONE_A_ROOM else 1 if category in (*PICKUPABLE, *CONTAINERS) else 2
+
+
+def look_alikes(category: str) -> list[str]:
+    return [it for group in _LOOK_ALIKES if category in group for it in group if it != category]
 
 
 def span_m(category: str) -> float:

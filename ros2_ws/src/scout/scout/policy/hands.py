@@ -7,12 +7,12 @@ import numpy as np
 
 from scout.core.action import Verb
 from scout.core.arrays import Mask
-from scout.core.categories import CHANGED, CONTAINERS, HELD, PICKUPABLE
+from scout.core.categories import CHANGED, CONTAINERS, HELD, PICKUPABLE, sliced
 from scout.core.scene import Detection
 from scout.policy.body import Body, Stance
 
 _FEWEST_PIXELS = 40
-_DISPROVEN_BELOW, _LIKELIER_THAN_NOT = 0.12, 0.5
+_DISPROVEN_BELOW, _LIKELIER_THAN_NOT, _PLAIN = 0.12, 0.5, 0.8
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,44 @@ class Deposit:
     item: Detection | None
 
 
-def holds_something_else(body: Body, categories: Sequence[str]) -> bool:
-    """The hand gives a second, closer look. A robot whose camera can't see it learns nothing."""
+def holds_something_else(body: Body, categories: Sequence[str], sighted: float = 1.0) -> bool:
+    """The hand gives a second, closer look. A robot whose camera can't see it learns nothing.
+
+    `sighted` is the score of the first look. One of the two must find it likelier than not.
+    """
     whole = categories[0].removesuffix("Sliced")
     if whole != categories[0]:  # slices look alike, but slicing can leave half a loaf
         return any(it.score > _LIKELIER_THAN_NOT for it in body.see([HELD, whole]))
-    return any(it.score < _DISPROVEN_BELOW for it in body.see([HELD, *categories]))
+    least = _DISPROVEN_BELOW if sighted >= _LIKELIER_THAN_NOT else _LIKELIER_THAN_NOT
+    return any(it.score < least for it in body.see([HELD, *categories]))
+
+
+def plainly_holds(body: Body, categories: Sequence[str]) -> bool:
+    return any(it.score > _PLAIN for it in body.see([HELD, *categories]))
+
+
+def behind_glass(body: Body, thing: Detection) -> Detection | None:
+    """The closed microwave whose picture surrounds a thing."""
+    if thing.category not in PICKUPABLE or "Microwave" in body.left_open:
+        return None
+    middle = np.argwhere(thing.mask).mean(0)
+    for door in body.see(["Microwave"]):
+        pixels = np.argwhere(door.mask)
+        surrounds = (pixels.min(0) < middle).all() and (middle < pixels.max(0)).all()
+        if surrounds and door.score > _LIKELIER_THAN_NOT:
+            return door
+    return None
+
+
+def cut(body: Body, whole: Detection) -> bool:
+    """From afar a cut may change too few pixels to count, and still show as slices."""
+
+    def shows_slices() -> bool:
+        seen = body.see([name]) if (name := sliced(whole.category)) in PICKUPABLE else ()
+        return any(it.score > _LIKELIER_THAN_NOT and (it.mask & whole.mask).any() for it in seen)
+
+    before = shows_slices()
+    return body.act(Verb.SLICE, whole) or (not before and shows_slices())
 
 
 def open_up(body: Body, receptacle: Detection) -> Detection | None:

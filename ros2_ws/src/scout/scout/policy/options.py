@@ -97,7 +97,9 @@ class Ledger:
     def _is_worth_a_visit(self, place: Point) -> bool:
         span = span_m(self._want.categories[0])
         earlier = (at for kind, _, at in self._visited if kind is Kind.OBJECT)
-        return sum(math.dist(at, place) < span for at in earlier) < _VISITS_A_PLACE
+        visits = sum(math.dist(at, place) < span for at in earlier)
+        # A visit that ended in a failure counts against the want's own limit instead.
+        return visits - self._want.failures_near(place, span) < _VISITS_A_PLACE
 
 
 def _steps(pose: Pose2D, place: Point) -> float:

@@ -22,6 +22,7 @@ class PaperFinder:
     def __init__(self, body: Body) -> None:
         self._body, self._random, self._has_turned_around = body, Random(0), False
         self.stores = Stores(body)  # it never looks into one
+        self.may_guess, self.may_reconsider, self.made_do = False, False, list[str]()
 
     def find(self, want: Want) -> Iterator[Detection]:
         """Being resumed is the paper's fallback: it goes on with its plan, or makes another."""

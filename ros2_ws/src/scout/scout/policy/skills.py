@@ -1,6 +1,7 @@
 """One method for each skill that a subgoal can name."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 
@@ -9,24 +10,31 @@ from scout.core.categories import PICKUPABLE
 from scout.core.geometry import Point
 from scout.core.goal import Skill, Subgoal
 from scout.core.scene import Detection
-from scout.policy.approach import FAINT, LIKELY, SURE, Want, offer
+from scout.policy import nearby
+from scout.policy.approach import SAME_SPOT_M, SURE, Want, offer
 from scout.policy.body import Body, Stance, TaskEndedError
 from scout.policy.finder import Finder
 from scout.policy.habits import SURFACES, tries_at_putting
-from scout.policy.hands import Deposit, deposit, holds_something_else, shut
+from scout.policy.hands import Deposit, cut, deposit, holds_something_else, plainly_holds, shut
 from scout.policy.paper import PaperFinder
-from scout.policy.search import try_at, try_remembered
+from scout.policy.search import has_in_mind, try_at, try_remembered
 from scout.policy.tactics import Policy
 
 # From a category, and whether it is the last that the task fetches, to where it may lie.
 Whereabouts = Callable[[str, bool], dict[str, float]]
 
+_MOST_SWAPS = 2  # of what the hand holds for another of its kind
+_SURELY = 0.7  # a belief worth passing over what is nearer
+
 
 class Skills:
     def __init__(self, body: Body, finder: Finder | PaperFinder, whereabouts: Whereabouts) -> None:
         self.body, self.find, self._stores = body, finder.find, finder.stores
-        self._whereabouts = whereabouts
-        self._held = ""
+        self._finder, self._whereabouts = finder, whereabouts
+        self._held, self._held_plainly = "", False
+        self._fetched: Subgoal | None = None  # while another of its kind would do as well
+        self._discards: list[Point] = []
+        self._swaps = 0
         self._delivery: Deposit | None = None
         self._sliced: tuple[Stance, Detection] | None = None
 
@@ -41,32 +49,25 @@ class Skills:
         elif delivery and delivery.item:
             want.excluded.append(delivery.item.position)
         if self._sliced and categories[0].endswith("Sliced"):
-            known = self._slices(categories[0], *self._sliced)
+            known = nearby.slices(self.body, categories[0], *self._sliced)
         chances = chain(known, self.find(want))
         taken, self._held = self.act_on_first(Verb.PICK_UP, chances), categories[0]
         # A bowl that has just been filled looks like what is in it.
         checks = not filled and self.body.policy is not Policy.PAPER
-        while checks and holds_something_else(self.body, categories):
-            want.excluded += [taken.position, *self._put_back()]
+        while checks and self._is_mistaken(want, taken):
+            want.rejects.add(self._put_back() or taken.position, taken.score, self.body.steps)
             taken = self.act_on_first(Verb.PICK_UP, chances)
+        self._held_plainly = checks and plainly_holds(self.body, categories)
+        self._fetched = subgoal if checks else None
         self._stores.note_find(categories)
         self._stores.close_up()
 
-    def _put_back(self) -> list[Point]:
-        """Returns where it landed, if that shows."""
-        if (container := self._stores.open_container) and self.body.act(Verb.PUT, container):
-            return []
-        item = self.put_aside(Subgoal(Skill.PUT_ASIDE, SURFACES)).item
-        return [item.position] if item else []
-
     def put(self, subgoal: Subgoal) -> None:
-        earlier = self._delivery
-        known: Iterable[Detection] = ()
-        if (
-            earlier and earlier.receptacle.category in subgoal.categories
-        ):  # a pair must share one place
-            known = self._revisit(earlier)
-        self._delivery = self._deposit_in(chain(known, self._receptacles(subgoal)))
+        earlier = self._delivery  # a pair must share one place
+        first = earlier if earlier and earlier.receptacle.category in subgoal.categories else None
+        known = nearby.same_receptacle(self.body, first) if first else ()
+        places = self._holders if subgoal.categories[0] in PICKUPABLE else self._receptacles
+        self._delivery = self._deposit_in(chain(known, places(subgoal)))
         shut(self.body, self._delivery.receptacle, self._delivery.opening)
 
     def put_aside(self, subgoal: Subgoal) -> Deposit:
@@ -74,15 +75,17 @@ class Skills:
         return self._deposit_in(chain(offer(self.body, want, SURE), self.find(want)))
 
     def slice(self, subgoal: Subgoal) -> None:
-        whole = self.act_on_first(Verb.SLICE, self.find(self._fetching(subgoal)))
+        whole = next(it for it in self._things_to_cut(subgoal) if cut(self.body, it))
         self._sliced = self.body.stance, whole
         self._stores.leave_open()
 
     def switch_on(self, subgoal: Subgoal) -> None:
         """A lamp that fails twice from close by is lit already, so it tries another."""
-        self.act_on_first(
-            Verb.TOGGLE_ON, self.find(Want(subgoal.categories, beside=subgoal.beside))
-        )
+        want = Want(subgoal.categories, beside=subgoal.beside)
+        named = replace(want, categories=subgoal.categories[:1])
+        known = has_in_mind(self.body, named, _SURELY)
+        first = try_remembered(self.body, named, _SURELY) if known else ()
+        self.act_on_first(Verb.TOGGLE_ON, chain(first, self.find(want)))
 
     def heat(self, subgoal: Subgoal) -> None:
         inside = self._deposit_in(self._receptacles(subgoal))
@@ -99,62 +102,9 @@ class Skills:
 
     def clean(self, subgoal: Subgoal) -> None:
         basin = self._deposit_in(self.find(Want(subgoal.categories, failures_allowed=3)))
-        tap = self.act_on_first(Verb.TOGGLE_ON, self._taps(basin.receptacle.position))
+        tap = self.act_on_first(Verb.TOGGLE_ON, nearby.taps(self.body, basin.receptacle.position))
         self.body.act(Verb.TOGGLE_OFF, tap)
         self._take_back(basin)
-
-    def _fetching(self, subgoal: Subgoal) -> Want:
-        landmarks = self._whereabouts(subgoal.categories[0], bool(self._delivery))
-        return Want(subgoal.categories, beside=subgoal.beside, landmarks=landmarks)
-
-    def _receptacles(self, subgoal: Subgoal) -> Iterator[Detection]:
-        tries = tries_at_putting(subgoal.categories[0])
-        return self.find(Want(subgoal.categories, failures_allowed=tries, beside=subgoal.beside))
-
-    def _slices(self, category: str, stance: Stance, whole: Detection) -> Iterator[Detection]:
-        """Fresh slices can still look like the whole thing, and lie where it lay."""
-        if self.body.return_to(stance):
-            yield from offer(self.body, Want((category,), whole.position), LIKELY)
-            yield replace(whole, category=category)
-        for categories in ((category,), (category, whole.category)):
-            yield from try_at(self.body, Want(categories, whole.position), whole.position, tries=1)
-
-    def _taps(self, basin: Point) -> Iterator[Detection]:
-        want = Want(("Faucet",), failures_allowed=3)
-        yield from offer(self.body, want, LIKELY)
-        self.body.look(self.body.stance.tilt - 1)
-        yield from offer(self.body, want, FAINT)
-        yield from try_at(self.body, want, basin._replace(z=basin.z + 0.2), tries=2)
-        yield from try_remembered(self.body, want, FAINT)
-
-    def _take_back(self, left: Deposit) -> None:
-        body, place = self.body, (left.item or left.receptacle).position
-        want = Want((self._held,), near=place, failures_allowed=3)
-        known = [left.item] if body.return_to(left.stance) and left.item else []
-        anything = Want((self._held, *(it for it in PICKUPABLE if it != self._held)), near=place)
-        chances = chain(
-            known,
-            offer(body, want, FAINT),
-            try_at(self.body, want, place),
-            try_at(self.body, anything, place, 1),
-        )
-        self.act_on_first(Verb.PICK_UP, chances)
-        if left.receptacle.category != "SinkBasin" and body.return_to(left.stance):
-            shut(body, left.receptacle, left.opening)
-
-    def _revisit(self, earlier: Deposit) -> Iterator[Detection]:
-        if self.body.return_to(earlier.stance):
-            yield earlier.receptacle
-        place = earlier.receptacle.position
-        yield from try_at(
-            self.body, Want((earlier.receptacle.category,), near=place), place, tries=2
-        )
-
-    def _deposit_in(self, receptacles: Iterable[Detection]) -> Deposit:
-        for receptacle in receptacles:
-            if done := deposit(self.body, receptacle, self._held):
-                return done
-        raise TaskEndedError(Result.INTERACTION_FAILED, f"could not put the {self._held} down")
 
     def act_on_first(self, verb: Verb, chances: Iterable[Detection]) -> Detection:
         for target in chances:
@@ -162,9 +112,102 @@ class Skills:
                 return target
         raise TaskEndedError(Result.INTERACTION_FAILED, f"every try at {verb} failed")
 
+    def _fetching(self, subgoal: Subgoal) -> Want:
+        landmarks = self._whereabouts(subgoal.categories[0], bool(self._delivery))
+        want = Want(subgoal.categories, beside=subgoal.beside, landmarks=landmarks)
+        for place in self._discards if subgoal == self._fetched else ():
+            want.rejects.add(place, 0, self.body.steps)
+        return want
+
+    def _receptacles(self, subgoal: Subgoal) -> Iterator[Detection]:
+        """Only in a benchmark does it risk a door's swing, to reach further inside."""
+        want = replace(_room_in(subgoal), close=self._finder.may_guess)
+        for receptacle in self.find(want):
+            yield receptacle
+            want.close = self._finder.may_guess and self.body.refused is Verb.PUT
+
+    def _holders(self, subgoal: Subgoal) -> Iterator[Detection]:
+        """Vases and slices come in many sizes: if this one fits no box or bowl, another may."""
+        for holder in self.find(want := _room_in(subgoal)):
+            yield holder
+            untried = replace(want, excluded=[holder.position])
+            unpromising = bool(want.failed_at) or not has_in_mind(self.body, untried, SURE)
+            hopeless = want.failures_near(holder.position, SAME_SPOT_M) and not self._swaps
+            if (hopeless or (unpromising and self._knows_another())) and self._swap():
+                yield from self._holders(subgoal)
+
+    def _things_to_cut(self, subgoal: Subgoal) -> Iterator[Detection]:
+        """What twice fails to cut may be a spoon."""
+        for whole in self.find(want := self._fetching(subgoal)):
+            yield whole
+            if want.failed_at and not self._held_plainly and self._swap():
+                yield from self._things_to_cut(subgoal)
+
+    def _is_mistaken(self, want: Want, taken: Detection) -> bool:
+        settled = want.rejects.has_pardoned(taken.position)
+        return not settled and holds_something_else(self.body, want.categories, taken.score)
+
+    def _knows_another(self) -> bool:
+        if not self._fetched or self._held.endswith("Sliced"):
+            return bool(self._fetched and self._sliced)
+        return has_in_mind(self.body, self._fetching(self._fetched), _SURELY)
+
+    def _swap(self) -> bool:
+        """Puts down what the hand holds and fetches another of its kind, if it still may."""
+        if not self._fetched or self._swaps >= _MOST_SWAPS:
+            return False
+        self._swaps += 1
+        self._stores.close_up()
+        if place := self._put_back():
+            self._discards.append(place)
+        with self._aside():
+            self.pick_up(self._fetched)
+        return True
+
+    def _put_back(self) -> Point | None:
+        """Returns where it landed, if that shows."""
+        if (container := self._stores.open_container) and self.body.act(Verb.PUT, container):
+            return None
+        with self._aside():
+            item = self.put_aside(Subgoal(Skill.PUT_ASIDE, SURFACES)).item
+        return item.position if item else None
+
+    @contextmanager
+    def _aside(self) -> Iterator[None]:
+        """A search that isn't the subgoal's own says nothing of how to read the instruction."""
+        before, self._finder.may_reconsider = self._finder.may_reconsider, False
+        try:
+            yield
+        finally:
+            self._finder.may_reconsider = before
+
+    def _take_back(self, left: Deposit) -> None:
+        body, self._fetched = self.body, None
+        self.act_on_first(Verb.PICK_UP, chances := nearby.deposited(body, self._held, left))
+        # Only a hand that knew the thing before can tell that this is its neighbour.
+        mistaken = self._held_plainly and holds_something_else(body, [self._held])
+        if mistaken and body.stance == left.stance:
+            if not body.act(Verb.PUT, left.opening):
+                self._put_back()
+                body.return_to(left.stance)
+            self.act_on_first(Verb.PICK_UP, chances)
+        if left.receptacle.category != "SinkBasin" and body.return_to(left.stance):
+            shut(body, left.receptacle, left.opening)
+
+    def _deposit_in(self, receptacles: Iterable[Detection]) -> Deposit:
+        for receptacle in receptacles:
+            if done := deposit(self.body, receptacle, self._held):
+                return done
+        raise TaskEndedError(Result.INTERACTION_FAILED, f"could not put the {self._held} down")
+
     def _insist(self, worked: bool, deed: str) -> None:
         if not worked:
             raise TaskEndedError(Result.INTERACTION_FAILED, f"could not {deed}")
+
+
+def _room_in(subgoal: Subgoal) -> Want:
+    tries = tries_at_putting(subgoal.categories[0])
+    return Want(subgoal.categories, failures_allowed=tries, beside=subgoal.beside)
 
 
 BUILT_IN: dict[str, Callable[[Skills, Subgoal], object]] = {

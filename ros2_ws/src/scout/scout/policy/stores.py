@@ -7,12 +7,11 @@ from itertools import islice
 
 from scout.core.categories import CONTAINERS
 from scout.core.geometry import Pose2D
-from scout.core.grid import cell_of, heading_of, lattice_pose
 from scout.core.scene import Detection
-from scout.policy.approach import LIKELY, SURE, Want, approach, offer
+from scout.policy.approach import LIKELY, SURE, Want, approach, facing_the_same_way, offer
 from scout.policy.body import Body, Stance
 from scout.policy.habits import ONE_A_ROOM, SHELF_TILTS
-from scout.policy.hands import open_up, shut
+from scout.policy.hands import behind_glass, open_up, shut
 from scout.policy.options import Option, Outlook
 from scout.policy.search import tracked
 
@@ -61,6 +60,13 @@ class Stores:
             if self._body.return_to(stance) and (opening := open_up(self._body, container)):
                 yield from self._rummage(want, container, opening, self._doubtful)
 
+    def reach_through_glass(self, want: Want, sighting: Detection) -> Iterator[Detection]:
+        """After a failure at something that may have shown through a microwave's door."""
+        body = self._body
+        door = None if self._left_open or not want.may_open else behind_glass(body, sighting)
+        if door and (opening := open_up(body, door)):
+            yield from self._rummage(want, door, opening, self._doubtful)
+
     def look_in(
         self, want: Want, outlook: Outlook, option: Option, least_score: float
     ) -> Iterator[Detection]:
@@ -68,8 +74,9 @@ class Stores:
         store = Want((category,))
         if category not in ONE_A_ROOM:  # the memory tells it from its neighbours
             store.near, store.apart = option.place, category in CONTAINERS
+        # A second look shows more only from another side.
         for _, pose in (it for it in self._looked_from if it[0] == category and option.visits):
-            store.tried_from += _facing_the_same_way(pose)
+            store.tried_from += facing_the_same_way(pose, _SIDE_CELLS)
         place = tracked(body, store, outlook, option)
 
         def at_the_door() -> Iterator[Detection]:
@@ -87,6 +94,10 @@ class Stores:
         body, stance = self._body, self._body.stance
         self._left_open = stance, container, opening
         self._looked_from.append((container.category, stance.pose))
+        if container.category == "Microwave":  # its glass was in the way
+            want.failed_at[:] = (
+                it for it in want.failed_at if math.dist(it, container.position) > _INSIDE_M
+            )
         least_score = min(least_score, max(_SURE_ENOUGH_INSIDE, self._doubtful))
         glimpses: list[Detection] = []
         # Failures from this stance may be for want of reach, but earlier ones still count.
@@ -103,9 +114,3 @@ class Stores:
                 yield it
                 want.failed_at.append(it.position)
         self.close_up()
-
-
-def _facing_the_same_way(pose: Pose2D) -> list[Pose2D]:
-    """A second look shows more only from another side."""
-    (x, y), shifts = cell_of(pose), range(-_SIDE_CELLS, _SIDE_CELLS + 1)
-    return [lattice_pose(x + dx, y + dy, heading_of(pose)) for dx in shifts for dy in shifts]

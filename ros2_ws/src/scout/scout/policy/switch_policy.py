@@ -88,6 +88,9 @@ class SwitchPolicy:
                 except ChangedMindError:
                     continue
                 agenda.done += 1
+            if finder.made_do:
+                why = f"found no {finder.made_do[0]}, and made do with something like it"
+                raise TaskEndedError(Result.OBJECT_NOT_FOUND, why)
             return "every subgoal is done"
 
         return self._report(work, cancelled)
