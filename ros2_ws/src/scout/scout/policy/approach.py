@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from scout.core.arrays import Array
+from scout.core.categories import PICKUPABLE
 from scout.core.geometry import Point, Pose2D
 from scout.core.goal import Quest
 from scout.core.grid import cell_of, heading_of, lattice_pose
@@ -79,8 +80,8 @@ class Want:
 def offer(body: Body, want: Want, least_score: float) -> Iterator[Detection]:
     """Yields the best instance in reach, if any. Being resumed means that acting on it failed."""
     pose, seen = body.stance.pose, body.see(want.categories)
-    # Of several that stand together, each gets its turn.
-    seen = tuple(sorted(seen, key=lambda it: want.failures_near(it.position, SAME_SPOT_M)))
+    if want.categories[0] in PICKUPABLE:  # of several that stand together, each gets its turn
+        seen = tuple(sorted(seen, key=lambda it: want.failures_near(it.position, SAME_SPOT_M)))
     if want.apart and (near := want.near):
         seen = tuple(sorted(seen, key=lambda it: math.dist(it.position, near)))
     for it in seen:

@@ -77,6 +77,11 @@ def tries_at_putting(category: str) -> int:
     return 6 if category in ONE_A_ROOM else 1 if category in (*PICKUPABLE, *CONTAINERS) else 2
 
 
+def varies_in_size(category: str) -> bool:
+    """Within one room."""
+    return category in ("Candle", "Statue", "Vase") or category.endswith("Sliced")
+
+
 def look_alikes(category: str) -> list[str]:
     return [it for group in _LOOK_ALIKES if category in group for it in group if it != category]
 

@@ -14,7 +14,7 @@ from scout.policy import nearby
 from scout.policy.approach import SAME_SPOT_M, SURE, Want, offer
 from scout.policy.body import Body, Stance, TaskEndedError
 from scout.policy.finder import Finder
-from scout.policy.habits import SURFACES, tries_at_putting
+from scout.policy.habits import SURFACES, tries_at_putting, varies_in_size
 from scout.policy.hands import Deposit, cut, deposit, holds_something_else, plainly_holds, shut
 from scout.policy.paper import PaperFinder
 from scout.policy.search import has_in_mind, try_at, try_remembered
@@ -132,6 +132,7 @@ class Skills:
             yield holder
             untried = replace(want, excluded=[holder.position])
             unpromising = bool(want.failed_at) or not has_in_mind(self.body, untried, SURE)
+            unpromising &= varies_in_size(self._held)
             hopeless = want.failures_near(holder.position, SAME_SPOT_M) and not self._swaps
             if (hopeless or (unpromising and self._knows_another())) and self._swap():
                 yield from self._holders(subgoal)
