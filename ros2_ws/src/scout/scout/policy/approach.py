@@ -16,6 +16,7 @@ from scout.policy.rejects import Rejects
 from scout.policy.tactics import Policy
 
 SURE, LIKELY, FAINT = 0.5, 0.28, 0.12  # beliefs that an instance is of the wanted category
+SURELY = 0.7  # a belief worth passing over what is nearer
 GLIMPSE_SHARE = 0.7  # of the belief that the robot would act on: enough to go and look
 _INTERRUPT_MANIPULABILITY = 0.7
 _INTERRUPT_SCORE = 0.75

@@ -1,15 +1,15 @@
 """Small moves from one stance: doors, and finding again what was just put down."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scout.core.action import Verb
+from scout.core.action import Result, Verb
 from scout.core.arrays import Mask
 from scout.core.categories import CHANGED, CONTAINERS, HELD, PICKUPABLE, sliced
 from scout.core.scene import Detection
-from scout.policy.body import Body, Stance
+from scout.policy.body import Body, Stance, TaskEndedError
 
 _FEWEST_PIXELS = 40
 _DISPROVEN_BELOW, _LIKELIER_THAN_NOT, _PLAIN = 0.12, 0.5, 0.8
@@ -23,6 +23,13 @@ class Deposit:
     receptacle: Detection  # as first seen, with any door closed
     opening: Detection  # as it looks while open
     item: Detection | None
+
+
+def act_on_first(body: Body, verb: Verb, chances: Iterable[Detection]) -> Detection:
+    for target in chances:
+        if body.act(verb, target):
+            return target
+    raise TaskEndedError(Result.INTERACTION_FAILED, f"every try at {verb} failed")
 
 
 def holds_something_else(body: Body, categories: Sequence[str], sighted: float = 1.0) -> bool:
