@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from scout.core.action import Result, Verb
-from scout.core.categories import HELD
+from scout.core.categories import CHANGED, HELD
 from scout.core.geometry import Point
 from scout.core.goal import Skill, Subgoal
 from scout.core.grid import cell_of, heading_of
@@ -187,17 +187,52 @@ def test_what_shows_through_a_microwaves_glass_is_fetched_by_opening_it(runner, 
     assert rollout.done
 
 
-def test_a_neighbour_taken_back_by_mistake_is_put_down_again(runner, monkeypatch):
+@pytest.mark.parametrize("still_shows", [True, False])
+def test_what_looks_strange_when_taken_back_is_put_down_if_its_kind_still_shows(
+    runner, monkeypatch, still_shows
+):
     def see(body, categories):
         seen, picks = truth(body, categories), " ".join(runner.session.actions).count(Verb.PICK_UP)
+        if picks == 1 and list(categories) == ["Mug"] and seen:
+            inside[:] = seen
+        if picks == 2 and list(categories) == ["Mug"] and still_shows:
+            return tuple(inside)
         wrong = HELD in categories and picks == 2
         return tuple(replace(it, score=0.0) for it in seen) if wrong else seen
+
+    truth, inside = Body.see, []
+    monkeypatch.setattr(Body, "see", see)
+    rollout = attempt(runner, "put a chilled mug in the cabinet")
+    assert len(deeds(rollout, Verb.PUT)) == 2 + still_shows
+    assert rollout.done
+
+
+def test_a_thing_that_is_never_recognised_is_taken_back_by_what_changed(runner, monkeypatch):
+    def see(body, categories):
+        is_down = Verb.PUT in " ".join(runner.session.actions[-40:])
+        if CHANGED in categories and runner.session.actions[-1].startswith(Verb.PUT):
+            landed = truth(body, categories)
+            corner = np.zeros_like(landed[0].mask)
+            corner[-100:, :100] = True
+            return (replace(landed[0], mask=corner, position=Point(9, 9, 0)), *landed)
+        return () if is_down and "Mug" in categories else truth(body, categories)
 
     truth = Body.see
     monkeypatch.setattr(Body, "see", see)
     rollout = attempt(runner, "put a chilled mug in the cabinet")
-    assert len(deeds(rollout, Verb.PICK_UP)) == 3
+    first, missed, taken = deeds(rollout, Verb.PICK_UP)
+    assert first == taken != missed
     assert rollout.done
+
+
+def test_a_tap_whose_water_was_out_of_sight_is_not_left_running(runner, monkeypatch):
+    def changed(before, after):
+        return not runner.session.actions[-1].startswith(Verb.TOGGLE_ON) and truth(before, after)
+
+    truth = grid_robot.anything_changed
+    monkeypatch.setattr(grid_robot, "anything_changed", changed)
+    assert attempt(runner, "put a clean fork on the table").done
+    assert not any(it.is_on for it in runner.session.simulator.things if it.category == "Faucet")
 
 
 def test_the_tap_of_another_basin_is_passed_over(runner, monkeypatch):

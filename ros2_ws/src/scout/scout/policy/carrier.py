@@ -9,7 +9,7 @@ from scout.core.geometry import Point
 from scout.core.goal import Subgoal
 from scout.core.scene import Detection
 from scout.policy import nearby
-from scout.policy.approach import SURE, SURELY, Want, offer
+from scout.policy.approach import FAINT, SURE, SURELY, Want, offer
 from scout.policy.body import Body, Stance, TaskEndedError
 from scout.policy.finder import Finder
 from scout.policy.habits import SURFACES
@@ -85,13 +85,13 @@ class Carrier:
     def take_back(self, left: Deposit) -> None:
         body, self._fetched = self._body, None
         act_on_first(body, Verb.PICK_UP, chances := nearby.deposited(body, self.held, left))
-        # Only a hand that knew the thing before can tell that this is its neighbour.
-        mistaken = self.held_plainly and holds_something_else(body, [self.held])
-        if mistaken and body.stance == left.stance:
+        if body.stance == left.stance and self._took_a_neighbour(left):
             if not body.act(Verb.PUT, left.opening):
                 self._put_back()
                 body.return_to(left.stance)
-            act_on_first(body, Verb.PICK_UP, chances)
+            act_on_first(
+                body, Verb.PICK_UP, chain(chances, nearby.deposited(body, self.held, left))
+            )
         if left.receptacle.category != "SinkBasin" and body.return_to(left.stance):
             shut(body, left.receptacle, left.opening)
 
@@ -115,6 +115,14 @@ class Carrier:
     def _is_mistaken(self, want: Want, taken: Detection) -> bool:
         settled = want.rejects.has_pardoned(taken.position)
         return not settled and holds_something_else(self._body, want.categories, taken.score)
+
+    def _took_a_neighbour(self, left: Deposit) -> bool:
+        """A thing may come back turned, and look strange. So its kind must still show there."""
+        if not self.held_plainly or self.held.endswith("Sliced"):  # the hand can't tell slices
+            return False
+        there = Want((self.held,), near=left.place)
+        remains = any(offer(self._body, there, FAINT))
+        return remains and holds_something_else(self._body, [self.held])
 
     def _put_back(self) -> Point | None:
         """Returns where it landed, if that shows."""

@@ -8,6 +8,7 @@ import numpy as np
 from scout.core.action import Result, Verb
 from scout.core.arrays import Mask
 from scout.core.categories import CHANGED, CONTAINERS, HELD, PICKUPABLE, sliced
+from scout.core.geometry import Point
 from scout.core.scene import Detection
 from scout.policy.body import Body, Stance, TaskEndedError
 
@@ -23,6 +24,11 @@ class Deposit:
     receptacle: Detection  # as first seen, with any door closed
     opening: Detection  # as it looks while open
     item: Detection | None
+    changes: tuple[Detection, ...]  # the other regions that changed as it landed
+
+    @property
+    def place(self) -> Point:
+        return (self.item or self.receptacle).position
 
 
 def act_on_first(body: Body, verb: Verb, chances: Iterable[Detection]) -> Detection:
@@ -72,6 +78,13 @@ def cut(body: Body, whole: Detection) -> bool:
     return body.act(Verb.SLICE, whole) or (not before and shows_slices())
 
 
+def run_tap(body: Body, tap: Detection, tried_before: bool) -> bool:
+    """Turns it on and off. An earlier try may have worked, with the water out of sight."""
+    started = body.act(Verb.TOGGLE_ON, tap)
+    stopped = (started or tried_before) and body.act(Verb.TOGGLE_OFF, tap)
+    return started or stopped
+
+
 def open_up(body: Body, receptacle: Detection) -> Detection | None:
     """The receptacle as it looks once open, or None if it wouldn't open."""
     if receptacle.category not in CONTAINERS or receptacle.category in body.left_open:
@@ -107,7 +120,9 @@ def deposit(body: Body, receptacle: Detection, held: str) -> Deposit | None:
     clear = opening.mask & ~_union((*others, *changes), opening.mask)
     if clear.sum() >= _FEWEST_PIXELS:
         opening = replace(opening, mask=clear)
-    return Deposit(body.stance, receptacle, opening, item and replace(item, category=held))
+    rest = (it for it in changes if not (item and (it.mask & item.mask).any()))
+    named = tuple(replace(it, category=held) for it in rest if it.mask.sum() >= _FEWEST_PIXELS)
+    return Deposit(body.stance, receptacle, opening, item and replace(item, category=held), named)
 
 
 def _newcomer(

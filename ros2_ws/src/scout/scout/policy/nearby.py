@@ -43,12 +43,15 @@ def taps(body: Body, basin: Point) -> Iterator[Detection]:
 
 
 def deposited(body: Body, category: str, left: Deposit) -> Iterator[Detection]:
-    place = (left.item or left.receptacle).position
+    place = left.place
     want = Want((category,), near=place, failures_allowed=3)
     yield from _from_the_same_pose(body, want, left)
     yield from try_at(body, want, place)
     anything = Want((category, *(it for it in PICKUPABLE if it != category)), near=place)
     yield from try_at(body, anything, place, 1)
+    # Of a glass, which barely shows, the largest change may be where the hand had held it.
+    if left.changes and body.return_to(left.stance):
+        yield max(left.changes, key=lambda it: it.mask.sum())
 
 
 def same_receptacle(body: Body, earlier: Deposit) -> Iterator[Detection]:

@@ -14,7 +14,7 @@ from scout.policy.body import Body, TaskEndedError
 from scout.policy.carrier import Carrier, Whereabouts
 from scout.policy.finder import Finder
 from scout.policy.habits import tries_at_putting, varies_in_size
-from scout.policy.hands import Deposit, act_on_first, cut, shut
+from scout.policy.hands import Deposit, act_on_first, cut, run_tap, shut
 from scout.policy.paper import PaperFinder
 from scout.policy.search import has_in_mind, try_remembered
 
@@ -66,8 +66,8 @@ class Skills:
 
     def clean(self, subgoal: Subgoal) -> None:
         basin = self._carrier.deposit_in(self.find(Want(subgoal.categories, failures_allowed=3)))
-        tap = self.act_on_first(Verb.TOGGLE_ON, nearby.taps(self.body, basin.receptacle.position))
-        self.body.act(Verb.TOGGLE_OFF, tap)
+        taps = enumerate(nearby.taps(self.body, basin.receptacle.position))
+        self._insist(any(run_tap(self.body, it, bool(tries)) for tries, it in taps), "run the tap")
         self._carrier.take_back(basin)
 
     def act_on_first(self, verb: Verb, chances: Iterable[Detection]) -> Detection:
