@@ -1,6 +1,9 @@
 BIN := .venv/bin
 # Not $(BIN)/TOOL: on a system ROS, a tool may come from the system and have no script here.
 RUN := $(BIN)/python -m
+# A sourced ROS 2 works only with the system's Python.
+PREFERRED := $(if $(ROS_DISTRO),,$(shell command -v python$(file < .python-version)))
+export PYTHON ?= $(or $(PREFERRED),python3)
 
 .PHONY: demo test lint format setup clean
 .NOTPARALLEL:

@@ -26,9 +26,13 @@ else
     lock=requirements/ros-system.txt extras=data,ray,tensorrt,thor,dev,colcon options=(--system-site-packages)
 fi
 
-if [[ ! -x .venv/bin/pip || ${previous:-$ros} != "$ros" ]]; then
-    "$python" -c 'import sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)])' ||
-        fail "The pinned packages need Python 3.11 or 3.12. Name one: make PYTHON=python3.12"
+supported() {
+    "$1" -c 'import sys; sys.exit(not (3, 12) <= sys.version_info[:2] <= (3, 14))' 2>/dev/null
+}
+
+if [[ ! -x .venv/bin/pip || ${previous:-$ros} != "$ros" ]] || ! supported .venv/bin/python; then
+    supported "$python" ||
+        fail "The pinned packages need Python 3.12 to 3.14. Name one: make PYTHON=python3.14"
     echo "Creating .venv (ROS 2: $ros)"
     "$python" -m venv --clear "${options[@]}" .venv
     rm -rf ros2_ws/build ros2_ws/install

@@ -1,7 +1,7 @@
 """The parts of ALFRED's files that SCOUT reads, each checked when it is first needed."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     AliasPath,
@@ -24,18 +24,17 @@ from scout.core.grid import MOTIONS
 
 MAX_FILE_BYTES = 32 * 2**20
 
-Model = TypeVar("Model", bound=BaseModel)
 Coordinate = Annotated[float, Field(gt=-1000, lt=1000)]  # metres or degrees
 
 
-def read_as(model: type[Model], path: Path) -> Model:
+def read_as[Model: BaseModel](model: type[Model], path: Path) -> Model:
     with reading(path):
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ValueError(f"larger than {MAX_FILE_BYTES // 2**20} MB")
         return parse_as(model, path.read_text("utf-8-sig"), str(path))
 
 
-def parse_as(model: type[Model], text: str, source: str) -> Model:
+def parse_as[Model: BaseModel](model: type[Model], text: str, source: str) -> Model:
     """The error is one line: the source, the first bad field, and what is wrong with it."""
     try:
         return model.model_validate_json(text)

@@ -7,15 +7,13 @@ from contextlib import closing
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import platformdirs
 import typer
 
 from scout.cli.options import Workers
 from scout.core.errors import InputError, SetupError
-
-Answer = TypeVar("Answer")
 
 _ALFRED_URL = "https://github.com/askforalfred/alfred.git"
 
@@ -99,7 +97,7 @@ def _build(
         list(_each(builder.build, to_build, workers, "Building"))
 
 
-def _each(
+def _each[Answer](
     work: Callable[[int], Answer], rooms: list[int], workers: int, title: str
 ) -> Iterator[Answer]:
     from tqdm import tqdm

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence, Set
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -22,10 +22,9 @@ _BEFORE_THEIR_OPTIONS = {
     "benchmark": "alfred",
     "tactics": None,
 }
-Line = TypeVar("Line", Record, SearchRecord)
 
 
-class RunFolder(Generic[Line]):
+class RunFolder[Line: (Record, SearchRecord)]:
     def __init__(self, path: Path, kind: type[Line]) -> None:
         self._kind: type[Line] = kind
         self.path, self._log = path, path / "episodes.jsonl"

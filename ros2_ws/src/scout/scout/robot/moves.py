@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from scout.core.geometry import Pose2D, wrap_angle
 from scout.robot.base_control import ALIGNED_RAD, ARRIVED_M, STILL, BaseControl, Velocity
@@ -13,8 +13,8 @@ from scout.robot.senses import Senses
 from scout.robot.settings import RobotSettings
 from scout.robot.watchdog import why_no_frame
 
-Value = TypeVar("Value")
-Move = Generator[Velocity | None, None, Value]  # None waits for a computer, with the base at rest
+# None waits for a computer, with the base at rest.
+type Move[Value] = Generator[Velocity | None, None, Value]
 
 _FACING_RAD = 0.25  # a goal further to the side is turned to first
 _STALLED_S = 1.5

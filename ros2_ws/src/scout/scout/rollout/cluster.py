@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from scout.core.errors import ScoutError, SetupError
-from scout.rollout.workers import ONE_THREAD, Answer, Job, LocalPool, Pool, WorkerDiedError
+from scout.rollout.workers import ONE_THREAD, LocalPool, Pool, WorkerDiedError
 
 _CONNECT_S = 10.0
 _SURPLUS = 2  # tasks queued for each CPU: none idles, and an autoscaler sees demand
@@ -44,7 +44,7 @@ class RayPool:
             stack.callback(ray.shutdown)
             self._stack = stack.pop_all()
 
-    def map(
+    def map[Job, Answer](
         self, work: Callable[[Job], Answer], jobs: Sequence[Job]
     ) -> Iterator[tuple[Job, Answer | WorkerDiedError]]:
         ray, waiting, running = self._ray, deque(jobs), dict[Any, Job]()
@@ -79,7 +79,7 @@ def _knock(address: str) -> None:
         socket.create_connection((parts.hostname, parts.port), _CONNECT_S).close()
 
 
-def _run(work: Callable[[Job], Answer], job: Job) -> Answer | ScoutError:
+def _run[Job, Answer](work: Callable[[Job], Answer], job: Job) -> Answer | ScoutError:
     os.environ.update(ONE_THREAD)
     try:
         return work(job)

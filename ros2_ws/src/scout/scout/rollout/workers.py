@@ -9,14 +9,11 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from scout.core.errors import ScoutError
 from scout.core.logs import log_to_stderr
 from scout.worlds.thor.settings import WorldCrashError
-
-Job = TypeVar("Job")
-Answer = TypeVar("Answer")
 
 # Mesa's rasteriser takes 0 to mean "on the calling thread".
 ONE_THREAD = {
@@ -33,7 +30,7 @@ class WorkerDiedError(ScoutError):
 
 
 class Pool(Protocol):
-    def map(
+    def map[Job, Answer](
         self, work: Callable[[Job], Answer], jobs: Sequence[Job]
     ) -> Iterator[tuple[Job, Answer | WorkerDiedError]]:
         """Yields jobs as they finish. They start in order. A job's ScoutError is raised here."""
@@ -41,7 +38,9 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-def answers_of(pool: Pool, work: Callable[[Job], Answer], jobs: Sequence[Job]) -> Iterator[Answer]:
+def answers_of[Job, Answer](
+    pool: Pool, work: Callable[[Job], Answer], jobs: Sequence[Job]
+) -> Iterator[Answer]:
     """As they finish, for work that can't do without any of them."""
     for _, answer in pool.map(work, jobs):
         if isinstance(answer, WorkerDiedError):
@@ -49,7 +48,7 @@ def answers_of(pool: Pool, work: Callable[[Job], Answer], jobs: Sequence[Job]) -
         yield answer
 
 
-def once_more_after_a_crash(attempt: Callable[[], Answer], name: str) -> Answer:
+def once_more_after_a_crash[Answer](attempt: Callable[[], Answer], name: str) -> Answer:
     try:
         return attempt()
     except WorldCrashError as crash:
@@ -65,7 +64,7 @@ class LocalPool:
         self._processes: dict[Any, Any] = {}  # by their pipes
         self._busy: dict[Any, tuple[Any, bool]] = {}  # a job, and whether this is its retry
 
-    def map(
+    def map[Job, Answer](
         self, work: Callable[[Job], Answer], jobs: Sequence[Job]
     ) -> Iterator[tuple[Job, Answer | WorkerDiedError]]:
         waiting = deque((job, False) for job in jobs)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import closing, suppress
-from typing import Generic, TypeVar
 
 from scout.core.errors import ScoutError
 from scout.ros.diagnostics import publish_diagnostics
@@ -10,14 +9,12 @@ from scout.ros.link import Link
 from scout.ros.peers import show_alive
 from scout.ros.settings import ManagedSettings
 
-Loaded = TypeVar("Loaded")
-
 
 class DeactivatedError(Exception):
     """Raised by whatever wait the node is in."""
 
 
-def manage(
+def manage[Loaded](
     link: Link,
     settings: ManagedSettings,
     load: Callable[[], Loaded],
@@ -40,7 +37,7 @@ def manage(
                 serve(link, machine.value[0])
 
 
-class _Machine(Generic[Loaded]):
+class _Machine[Loaded]:
     def __init__(
         self, link: Link, load: Callable[[], Loaded], unload: Callable[[Loaded], None]
     ) -> None:

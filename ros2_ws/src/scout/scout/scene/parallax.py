@@ -57,7 +57,7 @@ class Pair(NamedTuple):
     def earlier_from_latest(self) -> Array:
         """Between optical frames. Rounded, so that the last bits of a pose change nothing."""
         matrix = np.linalg.inv(self.earlier.world_from_optical) @ self.latest.world_from_optical
-        return matrix.round(5).astype(np.float32)
+        return np.asarray(matrix.round(5), np.float32)
 
 
 class Keyframes:

@@ -47,7 +47,7 @@ class Window:
         points[:2], points[2] = self.centres.transpose(2, 0, 1)[..., None], heights_m
         matrix = np.linalg.inv(self._viewpoint.base_from_optical())
         # Stored a plane for each axis: numpy is slow along a last axis of two or three.
-        planes = matrix[:3, :3] @ points.reshape(3, -1) + matrix[:3, 3:]
+        planes: Array = matrix[:3, :3] @ points.reshape(3, -1) + matrix[:3, 3:]
         return planes.reshape(points.shape).transpose(1, 2, 3, 0)
 
     @cached_property

@@ -3,16 +3,13 @@
 import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, TypeVar
 
 import cv2
 import torch
 from torch.utils.data import DataLoader, Dataset
 
-Made = TypeVar("Made")
 
-
-class _Calls(Dataset[Made], Generic[Made]):
+class _Calls[Made](Dataset[Made]):
     def __init__(self, make: Callable[[int], Made]) -> None:
         self._make = make
 
@@ -20,7 +17,9 @@ class _Calls(Dataset[Made], Generic[Made]):
         return self._make(index)
 
 
-def made_ahead(make: Callable[[int], Made], indices: Sequence[int], workers: int) -> Iterator[Made]:
+def made_ahead[Made](
+    make: Callable[[int], Made], indices: Sequence[int], workers: int
+) -> Iterator[Made]:
     """As `map`. The workers are forked, so they share the frames but can't use the GPU."""
     if not workers:
         return map(make, indices)

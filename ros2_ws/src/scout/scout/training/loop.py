@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -22,7 +21,6 @@ from scout.training.optimizers import optimizers_for
 from scout.training.ranks import Ranks
 
 Losses = dict[str, Tensor]
-Batch = TypeVar("Batch")
 
 _SAVE_EVERY_S = 120
 _CURVE_STEPS = 25
@@ -38,7 +36,7 @@ class Run:
     ranks: Ranks = field(default_factory=lambda: Ranks(torch.device("cpu")))
 
 
-def fit(
+def fit[Batch](
     model: nn.Module,
     draw: Callable[[Generator, float], Batch],
     losses_of: Callable[[Batch], Losses],

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -17,12 +16,10 @@ from scout.worlds.simulator import Simulator
 from scout.worlds.spots import spots_in
 from scout.worlds.thing import Thing
 
-T = TypeVar("T")
-
 _KNOWN_BY_COLOR = ("Apple", "Bread", "Egg", "Lettuce", "Potato", "Tomato", "BasketBall", "Pencil")
 
 
-def choose(rng: Generator, options: Sequence[T]) -> T:
+def choose[T](rng: Generator, options: Sequence[T]) -> T:
     return options[int(rng.integers(len(options)))]
 
 

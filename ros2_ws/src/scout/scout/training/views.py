@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -24,14 +23,15 @@ from scout.worlds.thor.world import ThorWorld
 from scout.worlds.world import Instance
 
 Cells = frozenset[tuple[int, int]]
-Subject = TypeVar("Subject", bound=Instance)
 
 SWITCHED = (*LAMPS, "Faucet", "Microwave")
 _RANGE_M = (0.35, 2.2)
 _REMOVALS_A_WALK = 6
 
 
-def subjects(among: Sequence[Subject], count: int, rng: Generator) -> list[Subject]:
+def subjects[Subject: Instance](
+    among: Sequence[Subject], count: int, rng: Generator
+) -> list[Subject]:
     """Objects to look at, each category equally often."""
     known = [it for it in among if it.category in CATEGORY_INDEX and it.category != FLOOR]
     copies = Counter(it.category for it in known)

@@ -11,7 +11,7 @@ from dataclasses import asdict
 from functools import partial
 from operator import call
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 
@@ -25,7 +25,6 @@ from scout.rollout.workers import LocalPool, WorkerDiedError
 from scout.runtime.compute import Compute
 
 TimeRos = Callable[[Footage, Footage, int, Compute], Findings]
-Answer = TypeVar("Answer")
 
 # Each is the median of one timing over that of another.
 _RATIOS = {
@@ -101,7 +100,7 @@ def _networks_speedup(found: Findings) -> float:
     return round(eager / tuned, 2)
 
 
-def _apart(work: Callable[[], Answer]) -> Answer:
+def _apart[Answer](work: Callable[[], Answer]) -> Answer:
     environment = os.environ.copy()
     with closing(LocalPool(1)) as pool:
         ((_, answer),) = pool.map(call, [work])

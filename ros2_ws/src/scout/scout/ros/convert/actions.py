@@ -2,7 +2,7 @@
 
 import math
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any
 
 from scout_interfaces import msg
 from scout_interfaces.action import ExecuteTask, Interact
@@ -13,8 +13,6 @@ from scout.core.geometry import Viewpoint
 from scout.robot.hazards import HaltError, Hazard
 from scout.ros.convert import geometry, images
 from scout.ros.link import PeerError
-
-Member = TypeVar("Member", bound=Enum)
 
 
 def interaction_to_msg(action: Action, stamp_ns: int) -> Interact.Goal:
@@ -78,7 +76,7 @@ def report_from_msg(result: ExecuteTask.Result) -> TaskReport:
     return TaskReport(_member(Result, result.code, result), result.message)
 
 
-def _member(enum: type[Member], code: int, reply: Any) -> Member:
+def _member[Member: Enum](enum: type[Member], code: int, reply: Any) -> Member:
     """The codes that the enum lacks are failures of the graph, which one process doesn't have."""
     for member in enum:
         if getattr(reply, member.name) == code:
