@@ -44,13 +44,12 @@ def test_a_display_that_has_stopped_is_named(unity, stopped_display, monkeypatch
         unity.settings.check()
 
 
-@pytest.mark.parametrize(("package", "found"), [("ai2thor", "5.0.0"), ("Werkzeug", "3.1.9")])
-def test_a_wrong_version_is_named(unity, package, found, tmp_path, monkeypatch):
-    record = tmp_path / f"{package}-{found}.dist-info"
+def test_a_wrong_version_is_named(unity, tmp_path, monkeypatch):
+    record = tmp_path / "ai2thor-5.0.0.dist-info"
     record.mkdir()
-    (record / "METADATA").write_text(f"Name: {package}\nVersion: {found}\n")
+    (record / "METADATA").write_text("Name: ai2thor\nVersion: 5.0.0\n")
     monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(SetupError, match=rf"needs {package} 2\..*, not {found}.*\[thor\]"):
+    with pytest.raises(SetupError, match=r"needs ai2thor 2\.1\.0, not 5\.0\.0.*\[thor\]"):
         unity.settings.check()
 
 

@@ -17,6 +17,7 @@ from filelock import FileLock
 
 from scout.alfred.conventions import IMAGE_SIZE
 from scout.core.errors import SetupError
+from scout.worlds.thor.connection import KeptOpen
 from scout.worlds.thor.settings import ThorSettings, WorldCrashError
 
 _QUALITY = "MediumCloseFitShadows"
@@ -89,6 +90,10 @@ class Client(Controller):  # type: ignore[misc]
             raise WorldCrashError(f"AI2-THOR gave no answer in {self._timeout_s:g} s")
 
     # The rest overrides the client's own steps.
+
+    def _start_server_thread(self) -> None:
+        self.server.wsgi_server.RequestHandlerClass = KeptOpen
+        super()._start_server_thread()
 
     def _start_unity_thread(self, *arguments: Any) -> None:
         self._unity_thread = threading.current_thread()

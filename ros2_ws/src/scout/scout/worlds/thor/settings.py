@@ -13,8 +13,7 @@ from scout.core.errors import InputError, ScoutError, SetupError
 
 EXECUTABLE_VARIABLE = "SCOUT_THOR_EXECUTABLE"
 DEFAULT_TIMEOUT_S = 60.0
-# Newer clients can't replay ALFRED. Newer Werkzeugs hang up on Unity, which never reconnects.
-_PINS = {"ai2thor": "2.1.0", "Flask": "2.0.3", "Werkzeug": "2.0.3"}
+_RELEASE = "2.1.0"  # newer clients can't replay ALFRED
 _INSTALL = "install the extra with `pip install '.[thor]'` in SCOUT's checkout"
 
 
@@ -34,13 +33,12 @@ class ThorSettings:
 
     def check(self) -> None:
         """Raises SetupError for whatever would make Unity or its client fail or hang."""
-        for package, wanted in _PINS.items():
-            try:
-                found = version(package)
-            except PackageNotFoundError:
-                raise SetupError(f"AI2-THOR needs the package {package}: {_INSTALL}") from None
-            if found != wanted:
-                raise SetupError(f"AI2-THOR needs {package} {wanted}, not {found}: {_INSTALL}")
+        try:
+            found = version("ai2thor")
+        except PackageNotFoundError:
+            raise SetupError(f"AI2-THOR needs the package ai2thor: {_INSTALL}") from None
+        if found != _RELEASE:
+            raise SetupError(f"AI2-THOR needs ai2thor {_RELEASE}, not {found}: {_INSTALL}")
         path = self.executable
         if path and not (path.is_file() and os.access(path, os.X_OK)):
             raise SetupError(f"{path}: not an executable file, so not Unity's build of AI2-THOR")
