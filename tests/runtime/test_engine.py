@@ -85,3 +85,20 @@ def test_no_stage_makes_a_tensor_off_its_device(weights):
     for stage in stages(weights):
         step, inputs = step_on(weights, stage, "meta")
         assert all(it.is_meta for it in step(*inputs.values()))
+
+
+_SIGNAL_AFTER_ENGINES = """
+import signal
+from scout.runtime.engine import load_engine
+from scout.runtime.weights import Weights
+
+first, second = (load_engine(Weights.load(), "short_term") for _ in range(2))
+del first, second
+signal.signal(signal.SIGUSR1, lambda *_: print("handled"))
+signal.raise_signal(signal.SIGUSR1)
+"""
+
+
+def test_a_signal_is_still_handled_after_engines_are_dropped():
+    ended = subprocess.run([sys.executable, "-c", _SIGNAL_AFTER_ENGINES], capture_output=True)
+    assert (ended.returncode, ended.stdout) == (0, b"handled\n")

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from scout.core.arrays import Array
 from scout.runtime.compute import Form, Precision
@@ -24,14 +26,10 @@ class OpenVinoEngine:
         resident: Collection[str],
     ) -> None:
         path = onnx_path(weights, stage, _form(weights, stage, precision))
-        # Importing OpenVINO starts its telemetry client, unless that can't be imported.
-        sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
-        import openvino
-
         options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
         if precision == Precision.FP32 or stage in _ALWAYS_FP32:
             options["INFERENCE_PRECISION_HINT"] = "f32"
-        core = openvino.Core()
+        core = _core()
         model = core.read_model(path)
         self._request = request = core.compile_model(model, "CPU", options).create_infer_request()
         # Views of the request's own buffers. Inputs that go unused have none.
@@ -50,6 +48,16 @@ class OpenVinoEngine:
         self._request.infer(share_outputs=True)
         outputs = self._outputs.items()
         return {name: it if name in self._resident else it.copy() for name, it in outputs}
+
+
+@cache
+def _core() -> Any:
+    """One a process. Each sets a signal stack, and freeing several can leave a dangling one."""
+    # Importing OpenVINO starts its telemetry client, unless that can't be imported.
+    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+    import openvino
+
+    return openvino.Core()
 
 
 def _form(weights: Weights, stage: str, precision: Precision) -> Form:
